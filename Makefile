@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: run test lint ready-made
+
+run: .venv/app-installed
+	$(BIN)/mlp-lab serve $(ARGS)
+
+test: .venv/dev-installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+ready-made: .venv/app-installed
+	$(BIN)/python -m mlp.runs.ready_made
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MLP Lab needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/app-installed: pyproject.toml requirements.txt constraints.txt | $(BIN)/python
+	@echo "Installing MLP Lab in .venv. The first time takes a few minutes."
+	$(INSTALL) .
+	@touch $@
+
+.venv/dev-installed: pyproject.toml requirements.txt constraints.txt | $(BIN)/python
+	@echo "Installing MLP Lab and its test tools in .venv. The first time takes a few minutes."
+	$(INSTALL) '.[dev]'
+	@touch $@ .venv/app-installed

@@ -1,0 +1,138 @@
+"""The `mlp-lab` command."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+from tqdm import tqdm
+
+from mlp.data.mnist import mnist
+from mlp.errors import LabError
+from mlp.runs.model_file import save
+from mlp.training.fit import fit
+from mlp.training.history import History
+from mlp.training.kinds import Switch
+from mlp.training.model import Model
+from mlp.training.plan import Plan
+from mlp.training.presets import PRESET, adjust, preset_settings, rate_notice
+from mlp.training.progress import Progress, explain_ending
+from mlp.training.settings import SETTINGS, Settings
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or arguments[0].startswith(("--port", "--no-browser")):
+        arguments.insert(0, "serve")
+    options = _parser().parse_args(arguments)
+    try:
+        return int(options.command(options))
+    except LabError as error:
+        print(f"mlp-lab: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mlp-lab", description="Train a multilayer perceptron, and watch it learn."
+    )
+    parser.add_argument("--version", action="version", version=version("mlp-lab"))
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="start the app (the default)")
+    serve.set_defaults(command=_serve)
+    serve.add_argument("--port", metavar="N", help="default: the first free one from 8501")
+    serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
+
+    train = commands.add_parser("train", help="train a network in the terminal")
+    train.set_defaults(command=_train)
+    train.add_argument("--preset", default="default", metavar="NAME", help=PRESET.kind.allowed)
+    train.add_argument("--out", type=Path, metavar="FILE", help="save the model here")
+    train.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    group = train.add_argument_group("settings", "Each replaces the preset's value.")
+    for name, setting in SETTINGS.items():
+        is_switch = isinstance(setting.kind, Switch)
+        group.add_argument(
+            "--" + name.replace("_", "-"),
+            nargs="?" if is_switch else None,
+            const="on" if is_switch else None,
+            default=argparse.SUPPRESS,
+            metavar="on|off" if is_switch else "X",
+            help=f"{setting.help} [{setting.kind.allowed}; default: {Settings().text(name)}]",
+        )
+    return parser
+
+
+def _serve(options: argparse.Namespace) -> int:
+    from mlp.ui.launch import launch  # Streamlit is slow to import, and only this needs it
+
+    launch(options.port, open_browser=not options.no_browser)
+    return 0
+
+
+def _train(options: argparse.Namespace) -> int:
+    changes = {name: value for name, value in vars(options).items() if name in SETTINGS}
+    base = preset_settings(options.preset)
+    plan = Plan.start(adjust(base, changes))
+    if options.out:
+        _check_writable(options.out)
+    if notice := rate_notice(base, plan.settings, changes):
+        print(notice, file=sys.stderr)
+
+    dataset = mnist()
+    with tqdm(total=plan.total_steps, desc=plan.hardware.describe(), unit="step") as bar:
+
+        def report(progress: Progress, history: History) -> None:
+            if history.epochs:
+                accuracy = history.epochs[-1].validation.accuracy
+                bar.set_postfix_str(f"validation {accuracy:.2%}", refresh=False)
+            bar.update(progress.step - bar.n)
+
+        model = fit(dataset, plan, report)
+    if options.out:
+        save(model, options.out)
+    print(_as_json(model, dataset.examples) if options.json else _as_text(model, options.out))
+    return 0
+
+
+def _check_writable(path: Path) -> None:
+    """Before training, so that no result is lost to a mistyped path."""
+    if path.is_dir():
+        raise LabError(f"Cannot write {path}: it is a folder.")
+    if not path.parent.is_dir():
+        raise LabError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if not os.access(path.parent, os.W_OK):
+        raise LabError(f"Cannot write {path}: its folder is read-only.")
+
+
+def _as_json(model: Model, examples: int) -> str:
+    return json.dumps(
+        {
+            "test_accuracy": model.test_accuracy,
+            "validation_accuracy": model.validation_accuracy,
+            "train_seconds": model.progress.seconds,
+            "examples": examples,
+            "features": model.network.widths[0],
+            "classes": model.classes,
+            "steps": model.progress.step,
+            "ending": model.progress.ending,
+            "settings": asdict(model.settings),
+            "hardware": asdict(model.plan.hardware),
+        }
+    )
+
+
+def _as_text(model: Model, saved_to: Path | None) -> str:
+    lines = [
+        explain_ending(model.plan, model.progress),
+        f"Training time        {model.progress.seconds:.1f} s",
+        f"Validation accuracy  {model.validation_accuracy:.2%}",
+        f"Test accuracy        {model.test_accuracy:.2%}",
+    ]
+    return "\n".join([*lines, f"Saved to {saved_to}"] if saved_to else lines)

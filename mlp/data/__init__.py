@@ -1,0 +1,1 @@
+"""Examples to learn from, as one `Dataset` type."""

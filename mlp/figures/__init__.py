@@ -1,0 +1,1 @@
+"""Plain data in, charts and pictures out. Nothing here knows about Streamlit."""

@@ -1,0 +1,1 @@
+"""The textbook: layers, activations, initialisation, backpropagation and optimisers."""

@@ -1,0 +1,1 @@
+"""Runs: scheduling them on worker processes, and the model file."""

@@ -1,0 +1,90 @@
+"""A slice: a short stretch of a run, from one checkpoint to the next. Workers run these."""
+
+import time
+from dataclasses import dataclass
+
+from mlp.data.mnist import mnist
+from mlp.network.layers import count_parameters
+from mlp.runs.folder import RunFolder
+from mlp.training.history import History
+from mlp.training.plan import Plan
+from mlp.training.progress import Checkpoint, Progress
+from mlp.training.snapshots import LayerStatistics, snapshot_steps, take_snapshot
+from mlp.training.trainer import Trainer
+
+
+@dataclass(frozen=True)
+class Slice:
+    folder: RunFolder
+    plan: Plan
+    progress: Progress | None  # None before the first slice
+    slot: int  # the one that holds the checkpoint
+    until: int
+    seconds: float
+    stop: bool = False
+
+
+@dataclass(frozen=True)
+class SliceResult:
+    progress: Progress
+    history: History
+    statistics: dict[int, tuple[LayerStatistics, ...]]  # of the snapshots taken, by step
+    device_name: str
+    overhead_seconds: float  # spent on measuring and saving
+
+
+# A worker usually gets the same run again, and then has nothing to set up or read.
+_recent: dict[RunFolder, Trainer] = {}
+
+
+def run_slice(work: Slice) -> SliceResult:
+    with work.plan.hardware.in_use():
+        trainer = _resume(work)
+        history, statistics = History(), {}
+
+        def snapshot() -> None:
+            step = trainer.progress.step
+            taken = take_snapshot(step, trainer.network, trainer.scaling, trainer.examples)
+            work.folder.write_snapshot(step, taken.parameters)
+            statistics[step] = taken.layers
+
+        if work.progress is None:
+            work.folder.write_centre(trainer.scaling.centre)
+            history = trainer.measure()
+            snapshot()
+
+        deadline = time.perf_counter() + work.seconds
+        due = [step for step in snapshot_steps(work.plan) if step > trainer.progress.step]
+        while trainer.progress.step < work.until and not trainer.progress.ending:
+            history += trainer.advance(min([work.until, *due]), deadline - time.perf_counter())
+            if due and trainer.progress.step == due[0] and not trainer.progress.ending:
+                snapshot()
+                due.pop(0)
+            if time.perf_counter() >= deadline:
+                break
+        if work.stop and not trainer.progress.ending:
+            trainer.stop()
+
+        finishing = time.perf_counter()
+        history += trainer.measure()
+        work.folder.write_slot(1 - work.slot, trainer.checkpoint().vectors)
+        if trainer.progress.ending:
+            snapshot()
+        else:
+            _recent[work.folder] = trainer
+        overhead = time.perf_counter() - finishing
+    device_name = work.plan.hardware.describe()
+    return SliceResult(trainer.progress, history, statistics, device_name, overhead)
+
+
+def _resume(work: Slice) -> Trainer:
+    trainer = _recent.pop(work.folder, None)
+    _recent.clear()
+    if trainer is None or work.progress is None:
+        trainer = Trainer(mnist(), work.plan)
+    trainer.plan = work.plan
+    if work.progress is not None and trainer.progress != work.progress:
+        vectors = work.folder.read_slot(work.slot)
+        parameters = count_parameters(work.plan.settings.widths)
+        trainer.restore(Checkpoint(work.progress, vectors.view(-1, parameters)))
+    return trainer

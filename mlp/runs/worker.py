@@ -1,0 +1,80 @@
+"""A worker process that runs slices, and is replaced if it dies or hangs."""
+
+import multiprocessing
+import os
+import shutil
+import signal
+import threading
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import torch
+
+from mlp.data.mnist import mnist
+from mlp.runs.slices import Slice, SliceResult, run_slice
+from mlp.training.plan import Plan
+from mlp.training.settings import Settings
+from mlp.training.trainer import Trainer
+
+
+class WorkerLostError(Exception):
+    """The process died or hung, and its slice has to be repeated."""
+
+
+class Worker:
+    """A pool of one process, so that losing it costs the other workers nothing."""
+
+    def __init__(self, scratch: Path, owns_gpu: bool, deadline: float) -> None:
+        self.owns_gpu = owns_gpu
+        self._scratch = scratch
+        self._deadline = deadline
+        self._start()
+
+    @property
+    def pid(self) -> int:
+        """Waits until the process is ready for work."""
+        return self._pid.result()
+
+    def run(self, work: Slice) -> SliceResult:
+        try:
+            self._pid.result()
+            return self._pool.submit(run_slice, work).result(timeout=self._deadline)
+        except (BrokenExecutor, TimeoutError):
+            raise WorkerLostError from None
+
+    def restart(self) -> None:
+        self.close()
+        self._start()
+
+    def close(self) -> None:
+        with suppress(BrokenExecutor):
+            pid = self.pid
+            for process in multiprocessing.active_children():
+                if process.pid == pid:
+                    process.kill()
+        self._pool.shutdown()
+
+    def _start(self) -> None:
+        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+        self._pid = self._pool.submit(_get_ready, self._scratch, self.owns_gpu)
+
+
+def _get_ready(scratch: Path, owns_gpu: bool) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
+    threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
+    # A few steps now load the data and the kernels, so that the first click need not.
+    for device in ("cpu", "cuda") if owns_gpu and torch.cuda.is_available() else ("cpu",):
+        plan = Plan.start(Settings(device=device))
+        with plan.hardware.in_use():
+            Trainer(mnist(), plan).advance(2)
+    return os.getpid()
+
+
+def _follow_parent(scratch: Path) -> None:
+    """A server that is killed outright can't close its workers, or clear up."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    shutil.rmtree(scratch, ignore_errors=True)
+    os._exit(0)

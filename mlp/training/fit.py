@@ -1,0 +1,32 @@
+"""A whole run in the calling process, for the command line and for Python."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from mlp.data.dataset import Dataset
+from mlp.errors import LabError
+from mlp.training.history import History
+from mlp.training.model import Model
+from mlp.training.plan import Plan
+from mlp.training.progress import Ending, Progress, explain_ending
+from mlp.training.trainer import Trainer
+
+SECONDS_BETWEEN_REPORTS = 0.2
+
+
+def fit(
+    dataset: Dataset, plan: Plan, report: Callable[[Progress, History], None] | None = None
+) -> Model:
+    with plan.hardware.in_use():
+        trainer = Trainer(dataset, plan)
+        history = trainer.measure()
+        while not trainer.progress.ending:
+            history += trainer.advance(plan.total_steps, SECONDS_BETWEEN_REPORTS)
+            if report:
+                report(trainer.progress, history)
+    if trainer.progress.ending is Ending.DIVERGED:
+        raise LabError(explain_ending(plan, trainer.progress))
+    # Copies made out here are ordinary tensors, which the caller is free to change.
+    network = trainer.network.holding(trainer.network.parameters.to("cpu", copy=True))
+    scaling = replace(trainer.scaling, centre=trainer.scaling.centre.to("cpu", copy=True))
+    return Model(network, scaling, dataset.classes, plan, trainer.progress, history)

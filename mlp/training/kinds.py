@@ -1,0 +1,100 @@
+"""The kinds of value that a setting can hold.
+
+Each kind reads a Python value, or the text of a link or a flag, and raises ValueError or
+TypeError if it is not `allowed`.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Number:
+    low: float
+    high: float
+    whole: bool = False
+    step: float = 1  # for a widget's plus and minus buttons
+
+    @property
+    def allowed(self) -> str:
+        kind = "a whole number" if self.whole else "a number"
+        low, high = (f"{end:,f}".rstrip("0").rstrip(".") for end in (self.low, self.high))
+        return f"{kind} from {low} to {high}"
+
+    def read(self, value: Any) -> float:
+        number = float(value)
+        if isinstance(value, bool) or not self.low <= number <= self.high:
+            raise ValueError(value)
+        if self.whole and not number.is_integer():
+            raise ValueError(value)
+        return int(number) if self.whole else number
+
+    def write(self, value: float) -> str:
+        return str(value).removesuffix(".0")
+
+
+@dataclass(frozen=True)
+class Choice:
+    labels: Mapping[str, str]
+
+    @property
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.labels)
+
+    def read(self, value: Any) -> str:
+        name = re.sub(r"[\s_]+", "-", str(value).strip().lower())
+        for option, label in self.labels.items():
+            if name in (option, label.lower().split(" (")[0].replace(" ", "-")):
+                return option
+        raise ValueError(value)
+
+    def write(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Switch:
+    allowed = "on or off"
+
+    def read(self, value: Any) -> bool:
+        word = str(value).strip().lower()
+        if word not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+            raise ValueError(value)
+        return word in ("on", "true", "yes", "1")
+
+    def write(self, value: bool) -> str:
+        return "on" if value else "off"
+
+
+@dataclass(frozen=True)
+class Widths:
+    most_layers: int
+    widest: int
+
+    @property
+    def allowed(self) -> str:
+        return (
+            f"up to {self.most_layers} widths, each from 1 to {self.widest:,} "
+            "(such as 256,128), or none"
+        )
+
+    def read(self, value: Any) -> tuple[int, ...]:
+        if isinstance(value, str):
+            text = value.lower().strip(" ,()[]")
+            # A dash separates only between digits, so that "-5" stays a negative width.
+            value = [] if text in ("", "none") else re.split(r"\s*[,;]\s*|\s+|(?<=\d)-", text)
+        elif isinstance(value, int):
+            value = [value]
+        width = Number(1, self.widest, whole=True)
+        widths = tuple(int(width.read(part)) for part in value)
+        if len(widths) > self.most_layers:
+            raise ValueError(value)
+        return widths
+
+    def write(self, value: tuple[int, ...]) -> str:
+        return ",".join(map(str, value)) or "none"
+
+
+Kind = Number | Choice | Switch | Widths

@@ -1,0 +1,142 @@
+"""Takes a run from any checkpoint to a later one. Where it pauses never changes the weights."""
+
+import math
+import time
+from dataclasses import replace
+from functools import lru_cache
+
+import torch
+
+from mlp.data.dataset import Dataset, Split
+from mlp.network.activations import ACTIVATIONS
+from mlp.network.initialisation import initialise
+from mlp.network.layers import Network, count_parameters
+from mlp.network.optimisers import OPTIMISERS
+from mlp.training import randomness
+from mlp.training.batches import Batches
+from mlp.training.divergence import DivergenceCheck
+from mlp.training.evaluation import Score, score
+from mlp.training.history import EpochEnd, History, Point
+from mlp.training.plan import Plan
+from mlp.training.progress import Checkpoint, Ending, Progress
+from mlp.training.replay import replayed
+from mlp.training.scaling import Scaling
+from mlp.training.step import make_step
+
+CURVE_SAMPLE = 1000
+REAL_IMPROVEMENT = 0.995  # of the best validation error so far
+
+
+class Trainer:
+    """Use it inside `plan.hardware.in_use()`. Between calls, `plan` may gain a rate change."""
+
+    def __init__(self, dataset: Dataset, plan: Plan) -> None:
+        settings = plan.settings
+        self.plan = plan
+        device = torch.device(plan.hardware.device)
+        self._data = _on_device(dataset, device)
+        self.examples = self._data.train[: settings.train_size]
+        self.scaling = Scaling.fit(self.examples.inputs, settings.input_divisor, settings.centre)
+        self._batches = Batches(self.examples, self.scaling, plan)
+
+        self._optimiser = OPTIMISERS[settings.optimiser]
+        rows = 1 + self._optimiser.memory_vectors + bool(settings.patience)
+        vectors = torch.zeros(rows, count_parameters(settings.widths))
+        first = Network(settings.widths, ACTIVATIONS[settings.activation], vectors[0])
+        generator = randomness.generator(settings.seed, "weights")
+        initialise(first, settings.init, settings.init_scale, settings.zero_output, generator)
+        self._vectors = vectors.to(device)
+        self.network = first.holding(self._vectors[0])
+
+        memory = self._vectors[1 : 1 + self._optimiser.memory_vectors].unbind()
+        step = make_step(self.network, memory, plan)
+        self._step = replayed(step) if device.type == "cuda" else step
+        self._rate = torch.zeros((), device=device)
+        self._divergence = DivergenceCheck(self.network, self.scaling, self.examples)
+        self.progress = Progress(patience=settings.patience)
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(self.progress, self._vectors.to("cpu", copy=True))
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self._vectors.copy_(checkpoint.vectors)
+        self.progress = checkpoint.progress
+
+    def advance(self, until: int, seconds: float = math.inf) -> History:
+        """Train to step `until`, or for about `seconds`. Returns the epochs that ended."""
+        started = time.perf_counter()
+        history, step = History(), self.progress.step
+        while step < until and not self.progress.ending:
+            self._rate.fill_(self.plan.rate(step) * self._optimiser.rate_correction(step))
+            self._step(self._batches[step], self._rate)
+            step += 1
+            epoch_ended = step % self.plan.steps_per_epoch == 0
+            steps_at_this_rate = step - self.plan.last_change(step - 1).step
+            if epoch_ended or self._divergence.is_due(steps_at_this_rate):
+                self.progress = replace(self.progress, step=step)
+                if self._divergence.has_diverged():
+                    self.progress = replace(self.progress, ending=Ending.DIVERGED)
+                elif epoch_ended:
+                    history += self._end_epoch()
+            if time.perf_counter() - started >= seconds:
+                break
+        if self._rate.is_cuda:
+            torch.cuda.synchronize()  # or the clock would miss the steps still queued
+        spent = self.progress.seconds + time.perf_counter() - started
+        self.progress = replace(self.progress, step=step, seconds=spent)
+        return history
+
+    def measure(self) -> History:
+        """A point on the curves, for the weights as they are now."""
+        train = self._score(self.examples.sample(CURVE_SAMPLE))
+        validation = self._score(self._data.validation.sample(CURVE_SAMPLE))
+        return History(points=(Point(self.progress.step, train, validation),))
+
+    def stop(self) -> None:
+        if self._divergence.has_diverged():
+            self.progress = replace(self.progress, ending=Ending.DIVERGED)
+        else:
+            self._finish(Ending.STOPPED, self._score(self._data.validation))
+
+    def _score(self, examples: Split) -> Score:
+        return score(self.network, self.scaling, examples)
+
+    def _end_epoch(self) -> History:
+        settings, step = self.plan.settings, self.progress.step
+        validation = self._score(self._data.validation)
+        history = self.measure() + History(epochs=(EpochEnd(step, validation),))
+        if settings.patience:
+            self._keep_if_best(1 - validation.accuracy)
+        if settings.target_accuracy and validation.accuracy >= settings.target_accuracy:
+            self._finish(Ending.TARGET, validation)
+        elif step >= self.plan.total_steps:
+            self._finish(Ending.EPOCHS, validation)
+        elif settings.patience and step >= self.progress.patience:
+            self._finish(Ending.PATIENCE, validation)
+        return history
+
+    def _keep_if_best(self, error: float) -> None:
+        progress = self.progress
+        if error >= progress.best_error:
+            return
+        if error < REAL_IMPROVEMENT * progress.best_error:
+            progress = replace(progress, patience=max(progress.patience, 2 * progress.step))
+        self.progress = replace(progress, best_error=error, best_step=progress.step)
+        self._vectors[-1] = self.network.parameters
+
+    def _finish(self, ending: Ending, validation: Score) -> None:
+        if 0 < self.progress.best_step < self.progress.step:
+            self.network.parameters.copy_(self._vectors[-1])
+            validation = self._score(self._data.validation)
+        test = self._score(self._data.test)
+        self.progress = replace(self.progress, ending=ending, validation=validation, test=test)
+
+
+@lru_cache(maxsize=2)
+def _on_device(dataset: Dataset, device: torch.device) -> Dataset:
+    return replace(
+        dataset,
+        train=dataset.train.to(device),
+        validation=dataset.validation.to(device),
+        test=dataset.test.to(device),
+    )

@@ -1,0 +1,1 @@
+"""The web app: its server, its controls and the components that move."""
