@@ -16,8 +16,12 @@ class Split:
         return Split(self.inputs[rows], self.labels[rows])
 
     def sample(self, size: int) -> "Split":
-        """At most `size` evenly spaced examples: the same ones every time."""
-        return self[:: max(1, len(self) // size)][:size]
+        """At most `size` examples, the same ones every time.
+
+        Not evenly spaced ones: parts of MNIST run 0, 1, 2 ... so every tenth is the same digit.
+        """
+        order = torch.randperm(len(self), generator=torch.Generator().manual_seed(0))
+        return self[order[:size].to(self.labels.device)]
 
     def to(self, device: torch.device) -> "Split":
         return Split(self.inputs.to(device), self.labels.to(device))

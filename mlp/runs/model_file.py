@@ -124,8 +124,16 @@ def _score(stored: list[float]) -> Score:
 
 
 def _progress(stored: dict[str, Any]) -> Progress:
-    scores = {name: stored[name] and _score(stored[name]) for name in ("validation", "test")}
-    return Progress(**stored | scores | {"ending": stored["ending"] and Ending(stored["ending"])})
+    return Progress(
+        step=int(stored["step"]),
+        seconds=float(stored["seconds"]),
+        best_step=int(stored["best_step"]),
+        best_error=float(stored["best_error"]),
+        patience=int(stored["patience"]),
+        ending=Ending(stored["ending"]) if stored["ending"] else None,
+        validation=_score(stored["validation"]) if stored["validation"] else None,
+        test=_score(stored["test"]) if stored["test"] else None,
+    )
 
 
 def _history(stored: dict[str, Any]) -> History:

@@ -56,14 +56,18 @@ class Worker:
         self._pool.shutdown()
 
     def _start(self) -> None:
-        self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-        self._pid = self._pool.submit(_get_ready, self._scratch, self.owns_gpu)
+        spawn = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
+        self._pid = self._pool.submit(_warm_up, self.owns_gpu)
 
 
-def _get_ready(scratch: Path, owns_gpu: bool) -> int:
+def _tie_to_server(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
-    # A few steps now load the data and the kernels, so that the first click need not.
+
+
+def _warm_up(owns_gpu: bool) -> int:
+    """A few steps now load the data and the kernels, so that the first click need not."""
     for device in ("cpu", "cuda") if owns_gpu and torch.cuda.is_available() else ("cpu",):
         plan = Plan.start(Settings(device=device))
         with plan.hardware.in_use():

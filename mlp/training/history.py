@@ -40,9 +40,10 @@ def _joined(earlier: tuple[Entry, ...], later: tuple[Entry, ...]) -> tuple[Entry
     if len(entries) <= MOST_POINTS:
         return entries
     even_gap = entries[-1].step / (MOST_POINTS / 3)
-    kept = [entries[0]]
+    kept: list[Entry] = [entries[0]]
     for entry in entries[1:-1]:
         # Early points, where the curve moves fastest, stay closer together.
         if entry.step - kept[-1].step >= min(even_gap, entry.step / 10):
             kept.append(entry)
-    return (*kept, entries[-1])
+    kept.append(entries[-1])
+    return tuple(kept)

@@ -66,7 +66,16 @@ def rate_notice(before: Settings, after: Settings, changes: Mapping[str, Any]) -
     """What to tell the user if `adjust` chose the rate for them."""
     if after.lr == before.lr or "lr" in changes:
         return None
-    return f"Learning rate set to {after.lr:g}, which suits {OPTIMISERS[after.optimiser].label}."
+    return describe_rate(after.optimiser)
+
+
+def describe_rate(name: str) -> str:
+    optimiser = OPTIMISERS[name]
+    return f"Learning rate set to {optimiser.suitable_rate:g}, which suits {optimiser.label}."
+
+
+def nearest_preset(settings: Settings) -> str:
+    return min(PRESETS, key=lambda name: len(differences(PRESETS[name].settings, settings)))
 
 
 def preset_settings(name: str) -> Settings:

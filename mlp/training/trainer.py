@@ -38,6 +38,9 @@ class Trainer:
         self.examples = self._data.train[: settings.train_size]
         self.scaling = Scaling.fit(self.examples.inputs, settings.input_divisor, settings.centre)
         self._batches = Batches(self.examples, self.scaling, plan)
+        self._curve_samples = [
+            s.sample(CURVE_SAMPLE) for s in (self.examples, self._data.validation)
+        ]
 
         self._optimiser = OPTIMISERS[settings.optimiser]
         rows = 1 + self._optimiser.memory_vectors + bool(settings.patience)
@@ -88,8 +91,7 @@ class Trainer:
 
     def measure(self) -> History:
         """A point on the curves, for the weights as they are now."""
-        train = self._score(self.examples.sample(CURVE_SAMPLE))
-        validation = self._score(self._data.validation.sample(CURVE_SAMPLE))
+        train, validation = map(self._score, self._curve_samples)
         return History(points=(Point(self.progress.step, train, validation),))
 
     def stop(self) -> None:

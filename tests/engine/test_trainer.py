@@ -92,7 +92,7 @@ def test_curves_show_plain_loss_whatever_the_regularisers():
     point, data = model.history.points[-1], mlp.mnist()
     for got, examples in [
         (point.train, data.train[:1000]),
-        (point.validation, data.validation[::10]),
+        (point.validation, data.validation.sample(1000)),
         (model.history.epochs[-1].validation, data.validation),
     ]:
         plain = functional.nll_loss(model.probabilities(examples.inputs).log(), examples.labels)

@@ -1,0 +1,22 @@
+"""MLP Lab. Start it with `mlp-lab` or `streamlit run app.py`."""
+
+import streamlit as st
+
+from mlp.ui import server
+from mlp.ui.assets import STATIC
+from mlp.ui.components import add_styles
+
+
+def main() -> None:
+    st.set_page_config("MLP Lab", STATIC / "icon.svg", layout="wide")
+    st.logo(STATIC / "logo.svg")
+    add_styles()
+    pages = [
+        st.Page("pages/train.py", title="Train", icon=":material/monitoring:", default=True),
+        st.Page("pages/draw.py", title="Draw", icon=":material/draw:"),
+    ]
+    st.navigation(pages, position="top").run()
+
+
+server.stay_private()
+app = st.App(main, lifespan=server.lifespan, routes=server.ROUTES, middleware=server.MIDDLEWARE)

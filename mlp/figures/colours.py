@@ -1,0 +1,11 @@
+"""Colours that mean the same on every page, and read on light and dark backgrounds alike."""
+
+TRAINING = "#9a86f5"
+VALIDATION = "#00a077"
+PREVIOUS = "rgba(135, 135, 135, 0.55)"
+GRID = "rgba(135, 135, 135, 0.2)"
+NEUTRAL = "#888888"
+
+# One diverging scale, safe for colour-blind readers. Zero is the page's own background.
+NEGATIVE = "#2b7fe0"
+POSITIVE = "#f2760c"

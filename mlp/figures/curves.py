@@ -1,0 +1,141 @@
+"""The loss and accuracy charts, as Plotly figures in their plain dictionary form.
+
+They are built many times a second, and `go.Figure`'s checks would take longer than the rest.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from mlp.figures import colours
+from mlp.training.evaluation import Score
+from mlp.training.history import History
+from mlp.training.plan import Plan
+
+Figure = dict[str, Any]
+Curves = tuple[Plan, History]
+
+ACCURACY_TICKS = (0, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 1)
+LOSS_FLOOR = 1e-4  # a logarithmic axis has no place for zero
+
+
+def loss_figure(current: Curves, previous: Curves | None) -> Figure:
+    losses = [1.0] + [
+        max(score.loss, LOSS_FLOOR)
+        for _, history in filter(None, (current, previous))
+        for point in history.points
+        for score in (point.train, point.validation)
+        if math.isfinite(score.loss)
+    ]
+    decades = math.log10(max(losses) / min(losses))
+    axis = {
+        "title": {"text": "Loss (log scale)"},
+        "type": "log",
+        "tickformat": "~g",
+        "minorloglabels": "complete",
+        "dtick": "D2" if decades < 2.5 else math.ceil(decades / 6),  # D2 is 1, 2, 5, 10 ...
+        "autorangeoptions": {"include": [1, 2.5]},  # or the first steps would fill the chart
+    }
+    return _figure(
+        current,
+        previous,
+        axis,
+        height=lambda score: max(score.loss, LOSS_FLOOR),
+        reading=lambda score: f"{score.loss:.3g}",
+    )
+
+
+def accuracy_figure(current: Curves, previous: Curves | None) -> Figure:
+    axis = {
+        "title": {"text": "Accuracy"},
+        "range": [_stretched(0) - 0.05, _stretched(1) + 0.08],
+        "tickvals": [_stretched(tick) for tick in ACCURACY_TICKS],
+        "ticktext": [f"{tick:.0%}" for tick in ACCURACY_TICKS],
+    }
+    return _figure(
+        current,
+        previous,
+        axis,
+        height=lambda score: _stretched(score.accuracy),
+        reading=lambda score: f"{score.accuracy:.2%}",
+    )
+
+
+def _stretched(accuracy: float) -> float:
+    """On an even scale 97% and 99% would look alike, though one makes three times the errors."""
+    return -math.log10(1.01 - accuracy)
+
+
+def _figure(
+    current: Curves,
+    previous: Curves | None,
+    y_axis: dict[str, Any],
+    height: Callable[[Score], float],
+    reading: Callable[[Score], str],
+) -> Figure:
+    def trace(name: str, plan: Plan, scores: Sequence[tuple[int, Score]], **style: Any) -> Figure:
+        finite = [(step, score) for step, score in scores if math.isfinite(score.loss)]
+        return {
+            "type": "scatter",
+            "mode": "lines",
+            "name": name,
+            "x": [round(step / plan.steps_per_epoch, 5) for step, _ in finite],
+            "y": [round(height(score), 5) for _, score in finite],
+            "text": [reading(score) for _, score in finite],
+            "hovertemplate": f"{name}: %{{text}}<br>epoch %{{x:.3~f}}<extra></extra>",
+            **style,
+        }
+
+    plan, history = current
+    earlier_plan, earlier = previous or (plan, History())
+    traces = [
+        trace(
+            "Previous run",
+            earlier_plan,
+            [(point.step, point.validation) for point in earlier.points],
+            line={"color": colours.PREVIOUS, "width": 1.5},
+        ),
+        trace(
+            "Training",
+            plan,
+            [(point.step, point.train) for point in history.points],
+            line={"color": colours.TRAINING, "width": 2},
+        ),
+        trace(
+            "Validation",
+            plan,
+            [(point.step, point.validation) for point in history.points],
+            line={"color": colours.VALIDATION, "width": 2},
+        ),
+        trace(
+            "Whole validation set",
+            plan,
+            history.epochs,
+            mode="markers",
+            marker={"color": colours.VALIDATION, "size": 6 if plan.settings.epochs < 50 else 3},
+        ),
+    ]
+    return {"data": traces, "layout": _layout(plan, y_axis)}
+
+
+def _layout(plan: Plan, y_axis: dict[str, Any]) -> dict[str, Any]:
+    axis = {"gridcolor": colours.GRID, "zeroline": False}
+    marks = [(change.step / plan.steps_per_epoch, change.lr) for change in plan.changes]
+    return {
+        "margin": {"l": 56, "r": 10, "t": 4, "b": 36},
+        "paper_bgcolor": "rgba(0, 0, 0, 0)",
+        "plot_bgcolor": "rgba(0, 0, 0, 0)",
+        "showlegend": False,
+        "xaxis": axis | {"title": {"text": "Epoch", "standoff": 4}, "rangemode": "nonnegative"},
+        "yaxis": axis | y_axis,
+        "shapes": [
+            {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
+            | {"line": {"color": colours.NEUTRAL, "width": 1, "dash": "dash"}}
+            for x, _ in marks
+        ],
+        "annotations": [
+            {"text": f"rate {lr:g}", "x": x, "y": 1, "yref": "paper", "showarrow": False}
+            | {"xanchor": "right", "yanchor": "top", "textangle": -90}
+            for x, lr in marks
+        ],
+    }
