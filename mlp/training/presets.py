@@ -42,6 +42,19 @@ PRESETS = {
             centre=False,
         ),
     ),
+    "record": Preset(
+        "Record (slow without a GPU)",
+        Settings(
+            hidden=(1024, 512),
+            lr=0.6,
+            batch_size=512,
+            epochs=400,
+            l2=2e-6,
+            augmentation=1.3,
+            elastic=0.8,
+            precision="bfloat16",
+        ),
+    ),
 }
 
 PRESET = Setting(
