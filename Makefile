@@ -17,7 +17,7 @@ lint: .venv/dev-installed
 	$(BIN)/lint-imports
 
 ready-made: .venv/app-installed
-	$(BIN)/python -m mlp.runs.ready_made
+	$(BIN)/python -m mlp.runs.rebuild
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MLP Lab needs Python 3.11 or later: try make PYTHON=python3.11")'

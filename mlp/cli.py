@@ -9,11 +9,15 @@ from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 
+import torch
 from tqdm import tqdm
 
 from mlp.data.mnist import mnist
 from mlp.errors import LabError
-from mlp.runs.model_file import save
+from mlp.reading.files import read_file
+from mlp.reading.reader import Reader
+from mlp.runs.model_file import load, save
+from mlp.runs.ready_made import ready_made
 from mlp.training.fit import fit
 from mlp.training.history import History
 from mlp.training.kinds import Switch
@@ -36,6 +40,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as in `mlp-lab predict ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,6 +73,14 @@ def _parser() -> argparse.ArgumentParser:
             metavar="on|off" if is_switch else "X",
             help=f"{setting.help} [{setting.kind.allowed}; default: {Settings().text(name)}]",
         )
+
+    predict = commands.add_parser("predict", help="read the digits in pictures or drawings")
+    predict.set_defaults(command=_predict)
+    predict.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="a picture, or a .jsonl of drawings"
+    )
+    predict.add_argument("--model", metavar="FILE", help="default: the ready-made network")
+    predict.add_argument("--json", action="store_true", help="print one JSON object a line")
     return parser
 
 
@@ -99,6 +114,26 @@ def _train(options: argparse.Namespace) -> int:
         save(model, options.out)
     print(_as_json(model, dataset.examples) if options.json else _as_text(model, options.out))
     return 0
+
+
+def _predict(options: argparse.Namespace) -> int:
+    reader = Reader(load(options.model) if options.model else ready_made())
+    torch.set_num_threads(1)  # one digit at a time is too little to share
+    failed = False
+    for path in options.files:
+        for line, result in read_file(reader, path):
+            failed |= isinstance(result, LabError)
+            place = f"{path}:{line}" if line else str(path)
+            if options.json:
+                found = {"error": str(result)} if isinstance(result, LabError) else result.as_dict()
+                print(json.dumps({"file": str(path)} | ({"line": line} if line else {}) | found))
+            elif isinstance(result, LabError):
+                print(f"{place}: {result}", file=sys.stderr)
+            else:
+                doubtful = ", ".join(d.text for d in result.digits if d.doubtful)
+                note = f"  (doubtful: {doubtful})" if doubtful else ""
+                print(f"{place}: {result.text or 'no digit'}{note}")
+    return int(failed)
 
 
 def _check_writable(path: Path) -> None:

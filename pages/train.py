@@ -14,4 +14,4 @@ state = run_state(run)
 # In a container of their own, so that a message coming and going doesn't remount the charts.
 with st.container():
     transport_controls(settings_controls(), run)
-live_view("train", state=state)
+live_view("train", "stale", state=state)

@@ -7,7 +7,8 @@ from mlp.training.trainer import Trainer
 
 def small(**changes):
     """A run of 48 steps, the last of each epoch with a short batch."""
-    base = {"hidden": (24, 16), "train_size": 1000, "batch_size": 64, "epochs": 3, "device": "cpu"}
+    base = {"hidden": (24, 16), "train_size": 1000, "batch_size": 64, "epochs": 3, "styles": 0}
+    base |= {"device": "cpu"}
     return Settings(**base | changes)
 
 

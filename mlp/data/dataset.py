@@ -15,6 +15,10 @@ class Split:
     def __getitem__(self, rows: slice | Tensor) -> "Split":
         return Split(self.inputs[rows], self.labels[rows])
 
+    def __add__(self, more: "Split") -> "Split":
+        more = more.to(self.inputs.device)
+        return Split(torch.cat([self.inputs, more.inputs]), torch.cat([self.labels, more.labels]))
+
     def sample(self, size: int) -> "Split":
         """At most `size` examples, the same ones every time.
 

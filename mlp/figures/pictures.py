@@ -14,12 +14,26 @@ from mlp.data.mnist import SIDE
 from mlp.figures.colours import NEGATIVE, NEUTRAL, POSITIVE
 
 MOST_TILES = 36
+PREVIEW_SIDE = 900
 SHADES = 15  # on each side of zero
 GUTTER = 2 * SHADES + 1  # the palette's last entry
 
 
 def ink_picture(pixels: Pixels) -> str:
     return _data_url(Image.fromarray(pixels))
+
+
+def photo_preview(grey: Pixels) -> str:
+    picture = Image.fromarray(grey)
+    picture.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
+    return _data_url(picture, "JPEG")
+
+
+def signed_picture(values: Tensor, columns: int = SIDE) -> str:
+    """A vector, row by row, scaled to its own strongest values."""
+    shades = _shades(values[None].numpy())[0]
+    padded = np.pad(shades, (0, -len(shades) % columns), constant_values=SHADES)
+    return _diverging_picture(padded.reshape(-1, columns))
 
 
 def weight_tiles(W: Tensor) -> str:
@@ -52,7 +66,7 @@ def _diverging_picture(shades: Pixels) -> str:
     return _data_url(picture)
 
 
-def _data_url(picture: Image.Image) -> str:
+def _data_url(picture: Image.Image, kind: str = "PNG") -> str:
     file = io.BytesIO()
-    picture.save(file, "PNG", compress_level=1)
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    picture.save(file, kind, compress_level=1)
+    return f"data:image/{kind.lower()};base64," + base64.b64encode(file.getvalue()).decode()

@@ -1,6 +1,6 @@
 """The forward pass, the loss, and backpropagation. One row of X is one example."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import torch
@@ -50,13 +50,18 @@ def backward(network: Network, trace: Trace, targets: Tensor, gradient: Network)
 
     A row of `targets` holds the probabilities wanted: 1 for the true class, unless smoothed.
     """
-    # dZ is the loss's derivative by a layer's sums. For softmax it is simply got - wanted.
+    # For softmax, the loss's derivative by the scores is simply got - wanted.
     probabilities = trace.scores.softmax(dim=1, dtype=targets.dtype)
-    dZ = ((probabilities - targets) / len(targets)).to(trace.scores.dtype)
-
-    for layer in reversed(range(len(network.weights))):
+    errors = ((probabilities - targets) / len(targets)).to(trace.scores.dtype)
+    for layer, dZ in backpropagate(network, trace, errors):
         product(trace.inputs[layer].T, dZ, out=gradient.weights[layer])  # dW = Xᵀ dZ
         torch.sum(dZ, dim=0, out=gradient.biases[layer])
+
+
+def backpropagate(network: Network, trace: Trace, dZ: Tensor) -> Iterator[tuple[int, Tensor]]:
+    """From a derivative by the scores, that by each layer's sums Z, last layer first."""
+    for layer in reversed(range(len(network.weights))):
+        yield layer, dZ
         if layer > 0:
             below = layer - 1
             dA = product(dZ, network.weights[layer].T)  # the chain rule, back through W ...

@@ -4,14 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from mlp.data.framing import Stroke
+from mlp.data.framing import Box, Mark, Points
 from mlp.errors import LabError
+from mlp.reading.page import Page
 
 MOST_POINTS = 50_000
 FURTHEST = 1e9
+CANVAS = Box(0, 0, 500, 500)
+CANVAS_PEN = 12
 
 
-def parse_strokes(strokes: Any) -> list[Stroke]:
+def _parse(strokes: Any) -> list[Points]:
     try:
         parsed = [np.array(stroke, dtype=np.float64) for stroke in strokes if len(stroke)]
         if not isinstance(strokes, list | tuple) or any(s.shape[1:] != (2,) for s in parsed):
@@ -23,3 +26,8 @@ def parse_strokes(strokes: Any) -> list[Stroke]:
     if not all((np.abs(stroke) <= FURTHEST).all() for stroke in parsed):
         raise LabError(f"Every x and y must be a number within ±{FURTHEST:,.0f}.")
     return parsed
+
+
+def page_of_strokes(strokes: Any) -> Page:
+    marks = [Mark.along(stroke, CANVAS_PEN) for stroke in _parse(strokes)]
+    return Page(marks, CANVAS)

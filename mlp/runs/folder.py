@@ -10,6 +10,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from mlp.data.dataset import Split
+from mlp.training.fine_tuning import HeadStart
+
 
 @dataclass(frozen=True)
 class RunFolder:
@@ -35,6 +38,18 @@ class RunFolder:
 
     def read_centre(self) -> Tensor:
         return self._read("centre")
+
+    def write_head_start(self, head_start: HeadStart) -> None:
+        examples = head_start.examples
+        self.write_centre(head_start.centre)
+        self._write("first-parameters", head_start.parameters)
+        self._write("own-examples", torch.column_stack([examples.labels, examples.inputs]).float())
+
+    def read_head_start(self) -> HeadStart:
+        centre = self.read_centre()
+        rows = self._read("own-examples").view(-1, 1 + len(centre))
+        examples = Split(rows[:, 1:].to(torch.uint8), rows[:, 0].long())
+        return HeadStart(self._read("first-parameters"), centre, examples)
 
     def _write(self, name: str, values: Tensor) -> None:
         path = self.path / name

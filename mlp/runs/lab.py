@@ -13,16 +13,21 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from mlp.data.dataset import Split
+from mlp.data.mnist import mnist
 from mlp.runs.folder import RunFolder
 from mlp.runs.pace import DEFAULT_PACE
-from mlp.runs.run import FRAME_SECONDS, Run, Status
+from mlp.runs.run import FRAME_SECONDS, Origin, Run, Status
 from mlp.runs.slices import Slice
 from mlp.runs.worker import Worker, WorkerLostError
+from mlp.training.evaluation import score
+from mlp.training.fine_tuning import plan_fine_tuning
+from mlp.training.model import Model
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
 
 MOST_WORKERS = 2  # each costs about 300 MB
-RUNS_KEPT = 12  # for each owner
+RUNS_KEPT = 12  # for each owner and page
 SHORTEST_SLICE_SECONDS = 0.02
 SLICE_DEADLINE_SECONDS = 120.0
 MOST_LOSSES_IN_A_ROW = 3
@@ -51,42 +56,27 @@ class Lab:
     def start(
         self, owner: str, settings: Settings, pace: str = DEFAULT_PACE, paused: bool = False
     ) -> Run:
-        """Begin a run. An owner trains one at a time, so this stops the one before."""
         plan = Plan.start(settings)
         with self._changed:
-            earlier = self.runs(owner)
-            for run in earlier:
-                run.stop()
-                run.forget_model()
-            for run in earlier[: 1 - RUNS_KEPT]:
-                if not run.busy:
-                    self._runs.remove(run)
-                    shutil.rmtree(run.folder.path, ignore_errors=True)
-            run_id = secrets.token_hex(8)
-            folder = RunFolder(self._scratch / run_id)
-            folder.path.mkdir(parents=True)
-            run = Run(
-                id=run_id,
-                number=earlier[-1].number + 1 if earlier else 1,
-                owner=owner,
-                plan=plan,
-                folder=folder,
-                pace=pace,
-                goal=0 if paused else plan.total_steps,
-                changed=self._changed,
-                announce=partial(self._announce, owner),
-            )
-            self._runs.append(run)
-            run.announce()
+            return self._add(owner, "train", plan, pace, goal=0 if paused else plan.total_steps)
+
+    def fine_tune(self, owner: str, model: Model, name: str, examples: Split) -> Run:
+        """Teach a copy of `model` the examples."""
+        plan, head_start = plan_fine_tuning(model, examples)
+        before = [score(model.network, model.scaling, s) for s in (examples, mnist().validation)]
+        with self._changed:  # so that no worker gets the run before its files are there
+            run = self._add(owner, "draw", plan, "full", goal=plan.total_steps)
+            run.origin = Origin(name, examples, before[0].accuracy, before[1].accuracy)
+            run.folder.write_head_start(head_start)
             return run
 
-    def runs(self, owner: str) -> list[Run]:
+    def runs(self, owner: str, page: str | None = None) -> list[Run]:
         """Oldest first."""
         with self._changed:
-            return [run for run in self._runs if run.owner == owner]
+            return [run for run in self._runs if run.owner == owner and page in (None, run.page)]
 
-    def latest(self, owner: str) -> Run | None:
-        return next(reversed(self.runs(owner)), None)
+    def latest(self, owner: str, page: str = "train") -> Run | None:
+        return next(reversed(self.runs(owner, page)), None)
 
     @contextmanager
     def watching(self, owner: str, watcher: Callable[[], object]) -> Iterator[None]:
@@ -108,6 +98,35 @@ class Lab:
             thread.join()
             worker.close()  # its thread may have been replacing it
         shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def _add(self, owner: str, page: str, plan: Plan, pace: str, goal: int) -> Run:
+        """An owner has one run going on each page, so this stops the one before."""
+        earlier = self.runs(owner, page)
+        for run in earlier:
+            run.stop()
+            run.forget_model()
+        for run in earlier[: 1 - RUNS_KEPT]:
+            if not run.busy:
+                self._runs.remove(run)
+                shutil.rmtree(run.folder.path, ignore_errors=True)
+        run_id = secrets.token_hex(8)
+        folder = RunFolder(self._scratch / run_id)
+        folder.path.mkdir(parents=True)
+        run = Run(
+            id=run_id,
+            number=earlier[-1].number + 1 if earlier else 1,
+            owner=owner,
+            plan=plan,
+            folder=folder,
+            pace=pace,
+            goal=goal,
+            changed=self._changed,
+            announce=partial(self._announce, owner),
+            page=page,
+        )
+        self._runs.append(run)
+        run.announce()
+        return run
 
     def _announce(self, owner: str) -> None:
         self._changed.notify_all()

@@ -18,6 +18,7 @@ from mlp.network.layers import Network, count_parameters
 from mlp.training.evaluation import Score
 from mlp.training.hardware import Hardware
 from mlp.training.history import EpochEnd, History, Point
+from mlp.training.kinds import Number
 from mlp.training.model import Model
 from mlp.training.plan import Plan, RateChange
 from mlp.training.progress import Ending, Progress
@@ -26,6 +27,7 @@ from mlp.training.settings import SETTINGS, Settings
 
 FORMAT = "mlp-lab-model"
 VERSION = 1
+TEMPERATURE = Number(0.01, 100)
 
 
 def save(model: Model, path: str | os.PathLike[str]) -> None:
@@ -52,6 +54,7 @@ def to_bytes(model: Model) -> bytes:
         "scaling": {"divisor": model.scaling.divisor, "centre": model.scaling.centre.tolist()},
         "hardware": asdict(model.plan.hardware),
         "changes": model.plan.changes,
+        "own_examples": model.plan.own_examples,
         "progress": asdict(model.progress),
         "history": asdict(model.history),
     }
@@ -108,7 +111,7 @@ def _read(file: Any) -> Model:
     changes = tuple(
         RateChange(int(step), SETTINGS["lr"].read("lr", lr)) for step, lr in part("changes")
     )
-    plan = Plan(settings, Hardware(**part("hardware")), changes)
+    plan = Plan(settings, Hardware(**part("hardware")), changes, int(part("own_examples")))
     return Model(
         network, scaling, classes, plan, _progress(part("progress")), _history(part("history"))
     )
@@ -133,6 +136,7 @@ def _progress(stored: dict[str, Any]) -> Progress:
         ending=Ending(stored["ending"]) if stored["ending"] else None,
         validation=_score(stored["validation"]) if stored["validation"] else None,
         test=_score(stored["test"]) if stored["test"] else None,
+        temperature=stored["temperature"] and TEMPERATURE.read(stored["temperature"]),
     )
 
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from mlp.data.dataset import Split
 from mlp.data.mnist import DIGITS
 from mlp.network.activations import ACTIVATIONS
 from mlp.network.layers import Network, count_parameters
@@ -34,6 +35,16 @@ class Status(StrEnum):
     FAILED = "failed"
 
 
+@dataclass(frozen=True)
+class Origin:
+    """The network that a fine-tuning run is a copy of, and how it did beforehand."""
+
+    name: str
+    examples: Split
+    own_accuracy: float
+    validation_accuracy: float
+
+
 @dataclass(eq=False)
 class Run:
     """Its commands may be called from any thread. `changed` is the scheduler's lock."""
@@ -47,6 +58,8 @@ class Run:
     goal: int  # the step to train to; pausing is lowering it
     changed: threading.Condition
     announce: Callable[[], None]
+    page: str  # where it was started
+    origin: Origin | None = None
 
     progress: Progress | None = None
     history: History = field(default_factory=History)

@@ -81,7 +81,8 @@ def _resume(work: Slice) -> Trainer:
     trainer = _recent.pop(work.folder, None)
     _recent.clear()
     if trainer is None or work.progress is None:
-        trainer = Trainer(mnist(), work.plan)
+        head_start = work.folder.read_head_start() if work.plan.own_examples else None
+        trainer = Trainer(mnist(), work.plan, head_start)
     trainer.plan = work.plan
     if work.progress is not None and trainer.progress != work.progress:
         vectors = work.folder.read_slot(work.slot)

@@ -38,7 +38,8 @@ class Batches:
         )
         classes, smoothing = settings.widths[-1], settings.label_smoothing
         one_hot = torch.eye(classes, device=self._device)
-        self._targets = one_hot * (1 - smoothing) + smoothing / classes
+        no_class = torch.full_like(one_hot[:1], 1 / classes)  # for the label after the last
+        self._targets = torch.cat([one_hot * (1 - smoothing) + smoothing / classes, no_class])
 
         self._droppable = sum(settings.hidden) if settings.dropout else 0
         numbers_a_batch = settings.batch_size * (settings.widths[0] + self._droppable)

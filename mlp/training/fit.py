@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mlp.data.dataset import Dataset
 from mlp.errors import LabError
+from mlp.training.fine_tuning import HeadStart
 from mlp.training.history import History
 from mlp.training.model import Model
 from mlp.training.plan import Plan
@@ -15,10 +16,13 @@ SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def fit(
-    dataset: Dataset, plan: Plan, report: Callable[[Progress, History], None] | None = None
+    dataset: Dataset,
+    plan: Plan,
+    report: Callable[[Progress, History], None] | None = None,
+    head_start: HeadStart | None = None,
 ) -> Model:
     with plan.hardware.in_use():
-        trainer = Trainer(dataset, plan)
+        trainer = Trainer(dataset, plan, head_start)
         history = trainer.measure()
         while not trainer.progress.ending:
             history += trainer.advance(plan.total_steps, SECONDS_BETWEEN_REPORTS)

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mlp.errors import LabError
 from mlp.network.layers import Network
-from mlp.network.propagation import forward
+from mlp.network.propagation import Trace, forward
 from mlp.training.history import History
 from mlp.training.plan import Plan
 from mlp.training.progress import Progress
@@ -40,7 +40,10 @@ class Model:
 
     def probabilities(self, pixels: ArrayLike) -> Tensor:
         """(pictures, classes), for one picture or many, from 0 for paper to 255 for ink."""
-        return forward(self.network, self.scaling(self._rows(pixels))).scores.softmax(dim=1)
+        return self.trace(pixels).scores.softmax(dim=1)
+
+    def trace(self, pixels: ArrayLike) -> Trace:
+        return forward(self.network, self.scaling(self._rows(pixels)))
 
     def predict(self, pixels: ArrayLike) -> list[str]:
         """The likeliest class of each picture."""

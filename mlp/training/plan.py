@@ -16,23 +16,25 @@ class RateChange(NamedTuple):
     lr: float
 
 
-def steps_per_epoch(settings: Settings) -> int:
-    return math.ceil(settings.train_size / settings.batch_size)
-
-
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
     hardware: Hardware
     changes: tuple[RateChange, ...] = ()
+    own_examples: int = 0  # in each epoch, when it is fine-tuning on the user's own
 
     @classmethod
-    def start(cls, settings: Settings) -> "Plan":
-        return cls(settings, Hardware.choose(settings, settings.epochs * steps_per_epoch(settings)))
+    def start(cls, settings: Settings, own_examples: int = 0) -> "Plan":
+        steps = settings.epochs * (settings.train_size + own_examples) // settings.batch_size
+        return cls(settings, Hardware.choose(settings, steps), own_examples=own_examples)
+
+    @cached_property
+    def examples_per_epoch(self) -> int:
+        return self.settings.train_size + self.settings.styled_examples + self.own_examples
 
     @cached_property
     def steps_per_epoch(self) -> int:
-        return steps_per_epoch(self.settings)
+        return math.ceil(self.examples_per_epoch / self.settings.batch_size)
 
     @cached_property
     def total_steps(self) -> int:
@@ -40,7 +42,7 @@ class Plan:
 
     def examples_seen(self, step: int) -> int:
         epochs, steps = divmod(step, self.steps_per_epoch)
-        return epochs * self.settings.train_size + steps * self.settings.batch_size
+        return epochs * self.examples_per_epoch + steps * self.settings.batch_size
 
     def with_rate(self, step: int, lr: float) -> "Plan":
         earlier = replace(self, changes=tuple(c for c in self.changes if c.step < step))

@@ -19,8 +19,10 @@ class Preset:
 
 PRESETS = {
     "default": Preset("Default (99%)", Settings()),
-    "quick": Preset("Quick (98%)", Settings(epochs=2, lr=0.3, augmentation=0)),
-    "tiny": Preset("Tiny (16-16)", Settings(hidden=(16, 16), lr=0.1, augmentation=0)),
+    "quick": Preset("Quick (98%)", Settings(epochs=2, lr=0.3, styles=0, augmentation=0)),
+    "tiny": Preset(
+        "Tiny (16-16)", Settings(hidden=(16, 16), lr=0.1, epochs=20, styles=0, augmentation=0)
+    ),
     "classic": Preset(
         "Classic (Theano tutorial)",
         Settings(
@@ -37,6 +39,7 @@ PRESETS = {
             zero_output=True,
             l2=0.0001,
             label_smoothing=0,
+            styles=0,
             augmentation=0,
             input_divisor=256,
             centre=False,
@@ -50,6 +53,7 @@ PRESETS = {
             batch_size=512,
             epochs=400,
             l2=2e-6,
+            styles=0,
             augmentation=1.3,
             elastic=0.8,
             precision="bfloat16",

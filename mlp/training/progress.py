@@ -28,6 +28,7 @@ class Progress:
     ending: Ending | None = None
     validation: Score | None = None  # of the final weights, unless they diverged
     test: Score | None = None
+    temperature: float | None = None  # which calibrates the final weights' probabilities
 
 
 @dataclass(frozen=True)

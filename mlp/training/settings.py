@@ -79,7 +79,7 @@ class Settings:
         True, "Shuffle", Switch(), "Take the examples in a new order in every epoch."
     )
     epochs: int = setting(
-        20,
+        18,
         "Epochs",
         Number(1, 10_000, whole=True),
         "How many times the run goes through the training examples.",
@@ -151,6 +151,13 @@ class Settings:
         Number(10, TRAINING_EXAMPLES, whole=True, step=1000),
         "How many of the training digits the network may learn from.",
     )
+    styles: float = setting(
+        0.3,
+        "Other writing styles",
+        Number(0, 0.5, step=0.1),
+        "Adds this share of generated examples: crossed 7s, flagged 1s and other styles that "
+        "MNIST lacks, and some scribbles; 0 is off.",
+    )
     augmentation: float = setting(
         1.0,
         "Augmentation",
@@ -204,6 +211,10 @@ class Settings:
     @property
     def widths(self) -> tuple[int, ...]:
         return (PIXELS, *self.hidden, len(DIGITS))
+
+    @property
+    def styled_examples(self) -> int:
+        return round(self.styles * self.train_size)
 
     def text(self, name: str) -> str:
         """A setting as it is written in a link or after a flag."""

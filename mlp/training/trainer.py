@@ -8,14 +8,17 @@ from functools import lru_cache
 import torch
 
 from mlp.data.dataset import Dataset, Split
+from mlp.data.styles import styled_digits
 from mlp.network.activations import ACTIVATIONS
 from mlp.network.initialisation import initialise
 from mlp.network.layers import Network, count_parameters
 from mlp.network.optimisers import OPTIMISERS
 from mlp.training import randomness
 from mlp.training.batches import Batches
+from mlp.training.calibration import fit_temperature
 from mlp.training.divergence import DivergenceCheck
 from mlp.training.evaluation import Score, score
+from mlp.training.fine_tuning import HeadStart
 from mlp.training.history import EpochEnd, History, Point
 from mlp.training.plan import Plan
 from mlp.training.progress import Checkpoint, Ending, Progress
@@ -30,14 +33,21 @@ REAL_IMPROVEMENT = 0.995  # of the best validation error so far
 class Trainer:
     """Use it inside `plan.hardware.in_use()`. Between calls, `plan` may gain a rate change."""
 
-    def __init__(self, dataset: Dataset, plan: Plan) -> None:
+    def __init__(self, dataset: Dataset, plan: Plan, head_start: HeadStart | None = None) -> None:
         settings = plan.settings
         self.plan = plan
         device = torch.device(plan.hardware.device)
         self._data = _on_device(dataset, device)
         self.examples = self._data.train[: settings.train_size]
-        self.scaling = Scaling.fit(self.examples.inputs, settings.input_divisor, settings.centre)
-        self._batches = Batches(self.examples, self.scaling, plan)
+        taught = _with_styles(self._data, settings.train_size, settings.styled_examples)
+        if head_start:
+            own = head_start.examples
+            taught += own[torch.arange(plan.own_examples) % len(own)]
+            self.scaling = Scaling(settings.input_divisor, head_start.centre.to(device))
+        else:
+            inputs = self.examples.inputs
+            self.scaling = Scaling.fit(inputs, settings.input_divisor, settings.centre)
+        self._batches = Batches(taught, self.scaling, plan)
         self._curve_samples = [
             s.sample(CURVE_SAMPLE) for s in (self.examples, self._data.validation)
         ]
@@ -48,6 +58,8 @@ class Trainer:
         first = Network(settings.widths, ACTIVATIONS[settings.activation], vectors[0])
         generator = randomness.generator(settings.seed, "weights")
         initialise(first, settings.init, settings.init_scale, settings.zero_output, generator)
+        if head_start:
+            first.parameters.copy_(head_start.parameters)
         self._vectors = vectors.to(device)
         self.network = first.holding(self._vectors[0])
 
@@ -130,8 +142,18 @@ class Trainer:
         if 0 < self.progress.best_step < self.progress.step:
             self.network.parameters.copy_(self._vectors[-1])
             validation = self._score(self._data.validation)
-        test = self._score(self._data.test)
-        self.progress = replace(self.progress, ending=ending, validation=validation, test=test)
+        self.progress = replace(
+            self.progress,
+            ending=ending,
+            validation=validation,
+            test=self._score(self._data.test),
+            temperature=fit_temperature(self.network, self.scaling, self._data.validation),
+        )
+
+
+@lru_cache(maxsize=1)
+def _with_styles(dataset: Dataset, real: int, styled: int) -> Split:
+    return dataset.train[:real] + styled_digits()[:styled] if styled else dataset.train[:real]
 
 
 @lru_cache(maxsize=2)

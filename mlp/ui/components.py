@@ -2,6 +2,7 @@
 
 from functools import cache
 from html import escape
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -13,17 +14,23 @@ from mlp.ui.assets import ADDRESS, STATIC
 def add_styles() -> None:
     names = ("TRAINING", "VALIDATION", "PREVIOUS", "NEGATIVE", "POSITIVE")
     variables = "".join(f"--{name.lower()}: {getattr(colours, name)};" for name in names)
-    st.html(f"<style>:root {{{variables}}}{_static('lab.css')}</style>")
+    sheets = "".join(_static(path.name) for path in sorted(STATIC.glob("*.css"), key=_shared_first))
+    st.html(f"<style>:root {{{variables}}}{sheets}</style>")
 
 
-def live_view(view: str, **data: Any) -> None:
-    """`data` reaches the view's `update` function. The view may ask for a rerun as "stale"."""
-    _component(view)(key=view, data={"script": f"{ADDRESS}/{view}.js", **data})
+def live_view(view: str, event: str, **data: Any) -> None:
+    """`data` reaches the view's `update` function. Triggering `event` there reruns the page."""
+    callback = {f"on_{event}_change": lambda: None}
+    _component(view)(key=view, data={"script": f"{ADDRESS}/{view}.js", **data}, **callback)
 
 
 def show_problem(message: str) -> None:
     """Not `st.error`, which would read any user's text in the message as Markdown."""
     st.html(f'<p class="lab-problem" role="alert">{escape(message)}</p>')
+
+
+def _shared_first(sheet: Path) -> bool:
+    return sheet.name != "lab.css"
 
 
 @cache

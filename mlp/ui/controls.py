@@ -30,7 +30,7 @@ FOLDED = {
     "Stopping": ("epochs", "target_accuracy", "patience"),
     "Start": ("init", "init_scale", "seed", "zero_output"),
     "Overfitting": ("l1", "l2", "dropout", "label_smoothing"),
-    "Data": ("train_size", "augmentation", "elastic", "input_divisor", "centre"),
+    "Data": ("train_size", "styles", "augmentation", "elastic", "input_divisor", "centre"),
     "Machine": ("device", "precision", "threads"),
 }
 AS_TEXT = ("hidden", "lr")

@@ -1,32 +1,87 @@
-"""Answers the Draw page's strokes."""
+"""Answers the Draw page. An uploaded picture stays in memory here until the page closes."""
 
+from dataclasses import fields
+from functools import lru_cache
 from typing import Any
 
-from mlp.data.framing import redraw
-from mlp.figures.pictures import ink_picture
-from mlp.reading.strokes import parse_strokes
+import numpy as np
+
+from mlp.errors import LabError
+from mlp.figures.pictures import photo_preview
+from mlp.reading.ink import page_of_picture
+from mlp.reading.page import Page, Stages
+from mlp.reading.picture_files import Picture, decode
+from mlp.reading.reader import Digit, Reader, Reading
+from mlp.reading.strokes import page_of_strokes
 from mlp.runs.lab import Lab
-from mlp.ui.readers import describe_reader, find_reader
+from mlp.ui import draw_panels, teaching
+from mlp.ui.live_requests import whole_number
+from mlp.ui.readers import describe_reader, find_reader, name_of
 
 
 class DrawView:
     def __init__(self, lab: Lab, owner: str) -> None:
         self._lab, self._owner = lab, owner
+        self._picture: Picture | None = None
+        # Choosing another digit, neuron or tab should not read a photo all over again.
+        self._reader_for = lru_cache(maxsize=1)(Reader)
+        self._page_of = lru_cache(maxsize=1)(page_of_picture)
+        self._read = lru_cache(maxsize=1)(Reader.read)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        strokes = parse_strokes(request.get("strokes"))
+        if isinstance(request.get("file"), bytes):
+            self._picture = decode(request["file"])
+            return {"preview": photo_preview(self._picture.grey)}
+        if request.get("use_picture") and self._picture is None:
+            return {"send_picture": True}  # this is a new connection
+
         model, run = find_reader(self._lab, self._owner, request.get("network"))
-        answer = {
+        reader, stages = self._reader_for(model), _stages(request.get("stages_off"))
+        if request.get("use_picture"):
+            page = self._page_of(self._picture, stages)
+        else:
+            page = page_of_strokes(request.get("strokes"))
+        reading = self._read(reader, page, stages)
+        digit = _chosen_digit(reading, page, request)
+
+        answer: dict[str, Any] = {
             "network": describe_reader(model, run),
             "still_learning": bool(run and run.is_active),
             "classes": model.classes,
+            "text": reading.text,
+            "nothing_found": bool(request.get("use_picture") or page.marks) and digit is None,
+            "digits": [draw_panels.boxed(each, page, each is digit) for each in reading.digits],
         }
-        if not strokes:
-            return answer
-        pixels = redraw(strokes)
-        probabilities = model.probabilities(pixels)[0].nan_to_num()
-        return answer | {
-            "picture": ink_picture(pixels),
-            "probabilities": [round(p, 4) for p in probabilities.tolist()],
-            "digit": model.classes[int(probabilities.argmax())],
-        }
+        if digit:
+            answer |= draw_panels.verdict(digit)
+        match request.get("tab"):
+            case "network":
+                answer["network_tab"] = draw_panels.inside(reader, digit, request.get("neuron"))
+            case "why":
+                answer["why_tab"] = draw_panels.why(model, digit, page, stages)
+            case "teach":
+                name = name_of(model, run)
+                answer["teach_tab"] = teaching.serve(
+                    self._lab, self._owner, request, model, name, digit
+                )
+        return answer
+
+
+def _stages(switched_off: object) -> Stages:
+    if not isinstance(switched_off, list | None):
+        raise LabError("stages_off must be a list of names.")
+    return Stages(
+        **{stage.name: stage.name not in (switched_off or []) for stage in fields(Stages)}
+    )
+
+
+def _chosen_digit(reading: Reading, page: Page, request: dict[str, Any]) -> Digit | None:
+    """The one that was tapped, or else the one being drawn, or else the least sure."""
+    if not reading.digits:
+        return None
+    if (number := whole_number(request.get("chosen"), len(reading.digits))) is not None:
+        return reading.digits[number]
+    if request.get("use_picture"):
+        return min(reading.digits, key=lambda digit: digit.confidence)
+    pen = page.marks[-1].points[-1]
+    return min(reading.digits, key=lambda digit: np.abs(digit.mark.points - pen).sum(axis=1).min())

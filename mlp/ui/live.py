@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from starlette.concurrency import run_in_threadpool
+from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mlp.errors import LabError
@@ -45,7 +46,7 @@ async def serve_view(socket: WebSocket) -> None:
     ):
         while (message := await socket.receive())["type"] == "websocket.receive":
             try:
-                answer = await _wait_for_answer(view, _parse(message.get("text")), changed)
+                answer = await _wait_for_answer(view, _parse(message), changed)
             except LabError as error:
                 answer = {"error": str(error)}
             await socket.send_json(answer)
@@ -64,8 +65,10 @@ async def _wait_for_answer(
             return {}  # sending it finds out whether the browser is still there
 
 
-def _parse(text: str | None) -> dict[str, Any]:
+def _parse(message: Message) -> dict[str, Any]:
+    if message.get("bytes") is not None:
+        return {"file": message["bytes"]}
     with suppress(ValueError, RecursionError):
-        if isinstance(request := json.loads(text or ""), dict):
+        if isinstance(request := json.loads(message["text"]), dict):
             return request
     raise LabError("A request must be a JSON object.")

@@ -11,25 +11,34 @@ READY_MADE = "ready-made"
 
 def reader_names(lab: Lab, owner: str) -> dict[str, str]:
     """By id. The first is the default."""
-    names = {run.id: wording.run_name(run) for run in _usable_runs(lab, owner)}
-    return names | {READY_MADE: wording.ready_made_name(ready_made().settings)}
+    trained, copies = (
+        {run.id: wording.run_name(run) for run in _usable_runs(lab, owner, page)}
+        for page in ("train", "draw")
+    )
+    return trained | {READY_MADE: wording.ready_made_name(ready_made().settings)} | copies
 
 
 def find_reader(lab: Lab, owner: str, wanted: object) -> tuple[Model, Run | None]:
     """The wanted network, or the default one if it has since diverged or gone."""
     if wanted != READY_MADE:
-        for run in sorted(_usable_runs(lab, owner), key=lambda run: run.id != wanted):
+        chosen = [run for run in _usable_runs(lab, owner, None) if run.id == wanted]
+        for run in chosen + _usable_runs(lab, owner, "train"):
             if (model := run.model()) and model.network.parameters.sum().isfinite():
                 return model, run
     return ready_made(), None
 
 
+def name_of(model: Model, run: Run | None) -> str:
+    return wording.run_name(run) if run else wording.ready_made_name(model.settings)
+
+
 def describe_reader(model: Model, run: Run | None) -> str:
-    name = wording.run_name(run) if run else wording.ready_made_name(model.settings)
+    name = name_of(model, run)
     if run and model.test_accuracy is None:
         return f"{name}, {run.status} at {wording.position(run)}"
     return f"{name}, which reads {model.test_accuracy:.1%} of MNIST's test digits"
 
 
-def _usable_runs(lab: Lab, owner: str) -> list[Run]:
-    return [run for run in reversed(lab.runs(owner)) if not (run.has_diverged or run.failure)]
+def _usable_runs(lab: Lab, owner: str, page: str | None) -> list[Run]:
+    """Newest first."""
+    return [run for run in lab.runs(owner, page)[::-1] if not (run.has_diverged or run.failure)]

@@ -31,7 +31,7 @@ class TrainView:
         self._diagram_due = 0.0
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        runs = self._lab.runs(self._owner)
+        runs = self._lab.runs(self._owner, "train")
         run = runs[-1] if runs else None
         state, model = run_state(run), run.model() if run else ready_made()
         frame: dict[str, Any] = {"state": state, "status": _status(run, model)}

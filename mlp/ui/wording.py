@@ -14,7 +14,7 @@ def shape(settings: Settings) -> str:
 
 
 def run_name(run: Run) -> str:
-    return f"Run {run.number} ({shape(run.plan.settings)})"
+    return f"{'Fine-tuned copy' if run.origin else 'Run'} {run.number} ({shape(run.plan.settings)})"
 
 
 def ready_made_name(settings: Settings) -> str:

@@ -69,7 +69,7 @@ def test_sockets_refuse_a_foreign_host_or_origin(server, path):
 
 
 def test_a_bad_request_gets_a_message_and_the_socket_goes_on(server):
-    bad = [b"\x00", "{", "[]", "{}", '{"strokes": [[1, 2]]}', '{"strokes": [[[NaN, 1]]]}']
+    bad = [b"\x00", b"", "{", "[]", "{}", '{"strokes": [[1, 2]]}', '{"strokes": [[[NaN, 1]]]}']
     with open_socket(server, "/lab/live/draw") as line:
         for request in [*bad, json.dumps({"strokes": [[[1, 2]] * 50_001]})]:
             line.send(request)

@@ -144,7 +144,7 @@ def choose(page: Page, label: str, option: str) -> None:
 
 
 def status(page: Page, part: str) -> Locator:
-    return page.locator(f'[data-status="{part}"]')
+    return page.locator(f'.lab-train [data-text="{part}"]')
 
 
 def wait_for_step(page: Page, step: int) -> int:

@@ -65,6 +65,7 @@ def test_training_leaves_the_calling_program_alone():
         {"label_smoothing": 0},
         {"augmentation": 0},
         {"elastic": 1},
+        {"styles": 0.3},
         {"input_divisor": 256},
         {"centre": False},
         {"precision": "bfloat16"},

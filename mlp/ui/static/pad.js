@@ -1,6 +1,6 @@
 // Captures strokes by mouse, pen or finger. Points are in a fixed box, whatever the screen.
 const BOX_WIDTH = 500;
-const PEN_WIDTH = 16;
+const PEN_WIDTH = 12;
 const SHORTEST_MOVE = 1.5;
 
 export function createPad(canvas, onChange) {

@@ -6,6 +6,7 @@ export function connect(view, root, { question, onAnswer }) {
   const address = new URL(`../live/${view}`, import.meta.url);
   address.protocol = address.protocol.replace("http", "ws");
   let socket;
+  let asked;
   let waiting = true;
   let askAgain = false;
   let closed = false;
@@ -20,8 +21,8 @@ export function connect(view, root, { question, onAnswer }) {
     };
     socket.onmessage = (event) => {
       waiting = false;
+      onAnswer(JSON.parse(event.data), asked);
       if (askAgain) ask();
-      onAnswer(JSON.parse(event.data));
     };
     socket.onclose = () => {
       root.classList.add("offline");
@@ -34,7 +35,8 @@ export function connect(view, root, { question, onAnswer }) {
     askAgain = waiting;
     if (waiting || closed) return;
     waiting = true;
-    socket.send(JSON.stringify(question()));
+    asked = question();
+    socket.send(asked instanceof Blob ? asked : JSON.stringify(asked));
   }
 
   open();

@@ -1,4 +1,5 @@
 import { createChart } from "./chart.js";
+import { fill } from "./show.js";
 import { connect } from "./socket.js";
 
 const RERUN_GRACE_MS = 250; // after a click, the page's own rerun is usually on its way
@@ -15,9 +16,7 @@ export function mount(parent) {
   let rerunTimer;
 
   function showStatus(status) {
-    for (const element of root.querySelectorAll("[data-status]")) {
-      element.textContent = status[element.dataset.status];
-    }
+    fill(find("header"), status);
     find("progress").value = status.progress;
     find(".story").classList.toggle("trouble", Boolean(status.trouble));
   }

@@ -1,0 +1,43 @@
+"""Teaches a copy of a trained network a few examples of the user's own."""
+
+from dataclasses import dataclass, replace
+
+from torch import Tensor
+
+from mlp.data.dataset import Split
+from mlp.network.optimisers import OPTIMISERS
+from mlp.training.model import Model
+from mlp.training.plan import Plan
+
+# Most of every batch is still the network's old diet, so that it does not forget.
+REPEATS = 150  # of each example, distorted afresh each time
+MOST_OWN_EXAMPLES = 10_000
+RATE_SHARE = 0.25
+FEWEST_EXAMPLES = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class HeadStart:
+    parameters: Tensor
+    centre: Tensor
+    examples: Split
+
+
+def plan_fine_tuning(model: Model, examples: Split) -> tuple[Plan, HeadStart]:
+    old = model.settings
+    own = min(REPEATS * len(examples), max(MOST_OWN_EXAMPLES, len(examples)))
+    lr = min(
+        model.plan.last_change(model.progress.step).lr, OPTIMISERS[old.optimiser].suitable_rate
+    )
+    settings = replace(
+        old,
+        lr=max(RATE_SHARE * lr, 1e-6),
+        schedule="warmup-decay",
+        epochs=1,
+        train_size=max(old.train_size, FEWEST_EXAMPLES),
+        shuffle=True,
+        patience=0,
+        target_accuracy=0,
+    )
+    head_start = HeadStart(model.network.parameters, model.scaling.centre, examples)
+    return Plan.start(settings, own), head_start
