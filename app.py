@@ -10,10 +10,15 @@ from mlp.ui.components import add_styles
 def main() -> None:
     st.set_page_config("MLP Lab", STATIC / "icon.svg", layout="wide")
     st.logo(STATIC / "logo.svg")
-    add_styles()
+    add_styles(large_type=st.toggle("Large type", key="presenter", help="For a projector."))
     pages = [
         st.Page("pages/train.py", title="Train", icon=":material/monitoring:", default=True),
         st.Page("pages/draw.py", title="Draw", icon=":material/draw:"),
+        st.Page(
+            "pages/inspection.py", title="Inspect", icon=":material/search:", url_path="inspect"
+        ),
+        st.Page("pages/playground.py", title="Playground", icon=":material/scatter_plot:"),
+        st.Page("pages/learn.py", title="Learn", icon=":material/school:"),
     ]
     st.navigation(pages, position="top").run()
 

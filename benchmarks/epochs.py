@@ -10,7 +10,6 @@ from statistics import geometric_mean, median
 import torch
 
 from benchmarks import plain_pytorch
-from mlp.data.mnist import mnist
 from mlp.training.fit import fit
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
@@ -39,7 +38,7 @@ def main() -> None:
     for name, work in WORK.items():
         plan = Plan.start(replace(work, device=options.device, epochs=options.epochs))
         trials = [
-            (fit(mnist(), plan).progress.seconds, plain_pytorch.seconds_to_train(plan.settings))
+            (fit(plan).progress.seconds, plain_pytorch.seconds_to_train(plan.settings))
             for _ in range(1 + options.repeats)
         ][1:]  # the first warms both up
         ours, theirs = (median(times) / options.epochs for times in zip(*trials, strict=True))

@@ -29,8 +29,8 @@ addEventListener("click", (event) => log.clicks.push(event.timeStamp), true);
 new MutationObserver(([{ target }]) => log.frames.push({
   time: performance.now(),
   step: Number(target.dataset.step),
-  name: target.querySelector("[data-text=name]").textContent,
-  message: target.querySelector("[data-text=message]").textContent,
+  name: target.querySelector("[data-text=name]")?.textContent,
+  message: target.querySelector("[data-text=message]")?.textContent,
 })).observe(document, { subtree: true, attributeFilter: ["data-step"] });
 
 // A movement is answered by the reply to the first request sent after it, once that is painted.

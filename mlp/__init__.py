@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from mlp.data.mnist import mnist
 from mlp.errors import LabError
 from mlp.reading.files import page_of_picture_file
@@ -18,17 +20,20 @@ from mlp.training.presets import adjust, preset_settings
 
 __all__ = ["LabError", "Model", "Reading", "load", "mnist", "read", "save", "train"]
 
+FilePath = str | os.PathLike[str]
+
 
 def train(preset: str = "default", **settings: Any) -> Model:
     """Train on MNIST. Keywords change the preset's settings, as in `hidden=(64, 32), lr=0.1`."""
-    plan = Plan.start(adjust(preset_settings(preset), settings))
-    return fit(mnist(), plan)
+    return fit(Plan.start(adjust(preset_settings(preset), settings)))
 
 
-def read(handwriting: str | os.PathLike[str] | list[Any], model: Model | None = None) -> Reading:
+def read(handwriting: FilePath | ArrayLike, model: Model | FilePath | None = None) -> Reading:
     """Read a picture file, or strokes: a list of lists of [x, y] with y pointing down."""
-    if isinstance(handwriting, str | os.PathLike):
-        page = page_of_picture_file(Path(handwriting))
-    else:
-        page = page_of_strokes(handwriting)
-    return Reader(model or ready_made()).read(page)
+    reader = Reader(model if isinstance(model, Model) else load(model) if model else ready_made())
+    if not isinstance(handwriting, str | os.PathLike):
+        return reader.read(page_of_strokes(handwriting))
+    try:
+        return reader.read(page_of_picture_file(Path(handwriting)))
+    except LabError as error:
+        raise LabError(f"{handwriting}: {error}") from None

@@ -12,12 +12,13 @@ from pathlib import Path
 import torch
 from tqdm import tqdm
 
-from mlp.data.mnist import mnist
 from mlp.errors import LabError
+from mlp.lessons.library import FOLDER_VARIABLE, load_lessons
 from mlp.reading.files import read_file
 from mlp.reading.reader import Reader
 from mlp.runs.model_file import load, save
 from mlp.runs.ready_made import ready_made
+from mlp.training.diagnosis import diagnose_model
 from mlp.training.fit import fit
 from mlp.training.history import History
 from mlp.training.kinds import Switch
@@ -30,7 +31,7 @@ from mlp.training.settings import SETTINGS, Settings
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    if not arguments or arguments[0].startswith(("--port", "--no-browser")):
+    if not arguments or arguments[0].startswith(("--port", "--no-browser", "--lessons")):
         arguments.insert(0, "serve")
     options = _parser().parse_args(arguments)
     try:
@@ -56,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     serve.set_defaults(command=_serve)
     serve.add_argument("--port", metavar="N", help="default: the first free one from 8501")
     serve.add_argument("--no-browser", action="store_true", help="don't open a browser")
+    serve.add_argument("--lessons", type=Path, metavar="DIR", help="add a folder of lesson files")
 
     train = commands.add_parser("train", help="train a network in the terminal")
     train.set_defaults(command=_train)
@@ -87,6 +89,12 @@ def _parser() -> argparse.ArgumentParser:
 def _serve(options: argparse.Namespace) -> int:
     from mlp.ui.launch import launch  # Streamlit is slow to import, and only this needs it
 
+    if options.lessons:
+        if not options.lessons.is_dir():
+            raise LabError(f"There is no folder {options.lessons} to take lessons from.")
+        os.environ[FOLDER_VARIABLE] = str(options.lessons.resolve())
+        for fault in load_lessons()[1]:
+            print(f"A lesson was left out. {fault}", file=sys.stderr)
     launch(options.port, open_browser=not options.no_browser)
     return 0
 
@@ -100,7 +108,6 @@ def _train(options: argparse.Namespace) -> int:
     if notice := rate_notice(base, plan.settings, changes):
         print(notice, file=sys.stderr)
 
-    dataset = mnist()
     with tqdm(total=plan.total_steps, desc=plan.hardware.describe(), unit="step") as bar:
 
         def report(progress: Progress, history: History) -> None:
@@ -109,10 +116,12 @@ def _train(options: argparse.Namespace) -> int:
                 bar.set_postfix_str(f"validation {accuracy:.2%}", refresh=False)
             bar.update(progress.step - bar.n)
 
-        model = fit(dataset, plan, report)
+        model = fit(plan, report)
+    for finding in diagnose_model(model):
+        print(f"{finding.name}: {finding.evidence}", file=sys.stderr)
     if options.out:
         save(model, options.out)
-    print(_as_json(model, dataset.examples) if options.json else _as_text(model, options.out))
+    print(_as_json(model) if options.json else _as_text(model, options.out))
     return 0
 
 
@@ -146,13 +155,13 @@ def _check_writable(path: Path) -> None:
         raise LabError(f"Cannot write {path}: its folder is read-only.")
 
 
-def _as_json(model: Model, examples: int) -> str:
+def _as_json(model: Model) -> str:
     return json.dumps(
         {
             "test_accuracy": model.test_accuracy,
             "validation_accuracy": model.validation_accuracy,
             "train_seconds": model.progress.seconds,
-            "examples": examples,
+            "examples": model.settings.dataset().examples,
             "features": model.network.widths[0],
             "classes": model.classes,
             "steps": model.progress.step,
@@ -168,6 +177,7 @@ def _as_text(model: Model, saved_to: Path | None) -> str:
         explain_ending(model.plan, model.progress),
         f"Training time        {model.progress.seconds:.1f} s",
         f"Validation accuracy  {model.validation_accuracy:.2%}",
-        f"Test accuracy        {model.test_accuracy:.2%}",
     ]
+    if model.test_accuracy is not None:
+        lines.append(f"Test accuracy        {model.test_accuracy:.2%}")
     return "\n".join([*lines, f"Saved to {saved_to}"] if saved_to else lines)

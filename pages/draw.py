@@ -4,12 +4,12 @@ import streamlit as st
 
 from mlp.reading.picture_files import MOST_BYTES, TOO_MANY_BYTES
 from mlp.ui import session
-from mlp.ui.components import live_view
+from mlp.ui.components import live_view, reported
 from mlp.ui.readers import reader_names
 
 names = reader_names(session.lab(), session.owner())
 picker = f"reader {next(iter(names))}"  # a new run becomes the choice
-if (copy := st.session_state.get("draw", {}).get("fine_tuned")) in names:
+if (copy := reported("draw")) in names:
     st.session_state[picker] = copy
 
 network = st.selectbox(
@@ -22,4 +22,6 @@ network = st.selectbox(
     help="Which network reads your drawing: one of your runs, or the one that comes with the app.",
     width=420,
 )
-live_view("draw", "fine_tuned", network=network, most_bytes=MOST_BYTES, too_large=TOO_MANY_BYTES)
+live_view(
+    "draw", network=network, state=" ".join(names), most_bytes=MOST_BYTES, too_large=TOO_MANY_BYTES
+)

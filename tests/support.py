@@ -1,6 +1,5 @@
 import time
 
-from mlp.data.mnist import mnist
 from mlp.training.settings import Settings
 from mlp.training.trainer import Trainer
 
@@ -17,7 +16,7 @@ def train_in_slices(plan, stops=()):
     checkpoint = None
     with plan.hardware.in_use():
         for until in (*stops, plan.total_steps):
-            trainer = Trainer(mnist(), plan)
+            trainer = Trainer(plan)
             if checkpoint:
                 trainer.restore(checkpoint)
             trainer.advance(until)

@@ -27,6 +27,19 @@ def mnist() -> Dataset:
     )
 
 
+@cache
+def shuffled_mnist() -> Dataset:
+    """Every digit with its pixels in one and the same random order."""
+    order, plain = pixel_shuffle(), mnist()
+    splits = plain.train, plain.validation, plain.test
+    train, validation, test = (Split(split.inputs[:, order], split.labels) for split in splits)
+    return Dataset(train, validation, test, DIGITS)
+
+
+def pixel_shuffle() -> Tensor:
+    return torch.randperm(PIXELS, generator=torch.Generator().manual_seed(0))
+
+
 def _read_split(prefix: str) -> Split:
     pixels = _read_idx(FOLDER / f"{prefix}-images-idx3-ubyte.gz")
     labels = _read_idx(FOLDER / f"{prefix}-labels-idx1-ubyte.gz")

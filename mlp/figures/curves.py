@@ -1,21 +1,18 @@
-"""The loss and accuracy charts, as Plotly figures in their plain dictionary form.
-
-They are built many times a second, and `go.Figure`'s checks would take longer than the rest.
-"""
+"""The loss and accuracy charts."""
 
 import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from mlp.figures import colours
+from mlp.figures.charts import LOG_AXIS, Figure, chart, line, upright_line
 from mlp.training.evaluation import Score
 from mlp.training.history import History
 from mlp.training.plan import Plan
 
-Figure = dict[str, Any]
 Curves = tuple[Plan, History]
 
-ACCURACY_TICKS = (0, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 1)
+ACCURACY_TICKS = (0, 0.8, 0.95, 0.99, 1)
 LOSS_FLOOR = 1e-4  # a logarithmic axis has no place for zero
 
 
@@ -29,20 +26,21 @@ def loss_figure(current: Curves, previous: Curves | None) -> Figure:
     ]
     decades = math.log10(max(losses) / min(losses))
     axis = {
-        "title": {"text": "Loss (log scale)"},
-        "type": "log",
-        "tickformat": "~g",
-        "minorloglabels": "complete",
+        **LOG_AXIS,
+        "title": {"text": "Loss (log)"},
         "dtick": "D2" if decades < 2.5 else math.ceil(decades / 6),  # D2 is 1, 2, 5, 10 ...
-        "autorangeoptions": {"include": [1, 2.5]},  # or the first steps would fill the chart
     }
-    return _figure(
+    figure = _figure(
         current,
         previous,
         axis,
         height=lambda score: max(score.loss, LOSS_FLOOR),
         reading=lambda score: f"{score.loss:.3g}",
     )
+    # Unseen, to hold the axis open: the first steps' tiny changes would otherwise fill the chart.
+    spacer = line("", [0, 0], [0.45, 1], "rgba(0, 0, 0, 0)") | {"text": [], "hoverinfo": "skip"}
+    figure["data"].append(spacer)
+    return figure
 
 
 def accuracy_figure(current: Curves, previous: Curves | None) -> Figure:
@@ -110,32 +108,20 @@ def _figure(
         trace(
             "Whole validation set",
             plan,
-            history.epochs,
+            () if plan.settings.has_points else history.epochs,  # their lines leave none out
             mode="markers",
             marker={"color": colours.VALIDATION, "size": 6 if plan.settings.epochs < 50 else 3},
         ),
     ]
-    return {"data": traces, "layout": _layout(plan, y_axis)}
-
-
-def _layout(plan: Plan, y_axis: dict[str, Any]) -> dict[str, Any]:
-    axis = {"gridcolor": colours.GRID, "zeroline": False}
-    marks = [(change.step / plan.steps_per_epoch, change.lr) for change in plan.changes]
-    return {
-        "margin": {"l": 56, "r": 10, "t": 4, "b": 36},
-        "paper_bgcolor": "rgba(0, 0, 0, 0)",
-        "plot_bgcolor": "rgba(0, 0, 0, 0)",
-        "showlegend": False,
-        "xaxis": axis | {"title": {"text": "Epoch", "standoff": 4}, "rangemode": "nonnegative"},
-        "yaxis": axis | y_axis,
-        "shapes": [
-            {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper"}
-            | {"line": {"color": colours.NEUTRAL, "width": 1, "dash": "dash"}}
-            for x, _ in marks
-        ],
+    figure = chart(traces, "Epoch", "", {"rangemode": "nonnegative"}, y_axis)
+    marks = [(change.step, f"rate {change.lr:g}") for change in plan.changes]
+    marks += [(step, "edit") for step in sorted({edit.step for edit in plan.edits})]
+    beside = {"y": 1, "yref": "paper", "xanchor": "right", "yanchor": "top", "textangle": -90}
+    figure["layout"] |= {
+        "shapes": [upright_line(step / plan.steps_per_epoch) for step, _ in marks],
         "annotations": [
-            {"text": f"rate {lr:g}", "x": x, "y": 1, "yref": "paper", "showarrow": False}
-            | {"xanchor": "right", "yanchor": "top", "textangle": -90}
-            for x, lr in marks
+            {"text": text, "x": step / plan.steps_per_epoch, "showarrow": False, **beside}
+            for step, text in marks
         ],
     }
+    return figure

@@ -31,7 +31,7 @@ def network_diagram(model: Model) -> str:
     parts = []
     for layer, W in enumerate(model.network.weights):
         visible = W[shown[layer]][:, shown[layer + 1]]
-        parts += _lines(visible, xs[layer], ys[layer], xs[layer + 1], ys[layer + 1])
+        parts += weight_lines(visible, xs[layer], ys[layer], xs[layer + 1], ys[layer + 1])
     for layer, width in enumerate(widths):
         names = model.classes if layer == len(widths) - 1 else ()
         parts += _column(xs[layer], ys[layer], len(shown[layer]), width, names)
@@ -52,7 +52,9 @@ def _heights(places: int) -> list[int]:
     return [round(middle + gap * (place - (places - 1) / 2)) for place in range(places)]
 
 
-def _lines(W: Tensor, left: int, left_ys: list[int], right: int, right_ys: list[int]) -> list[str]:
+def weight_lines(
+    W: Tensor, left: int, left_ys: list[int], right: int, right_ys: list[int]
+) -> list[str]:
     weights = W.nan_to_num(0, 0, 0).numpy()
     levels = np.round(STRENGTHS * (weights / max(np.abs(weights).max(), 1e-30))).astype(int)
     paths: dict[int, list[str]] = defaultdict(list)

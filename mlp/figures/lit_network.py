@@ -85,9 +85,7 @@ def neuron_panel(
     columns = math.ceil(math.sqrt(len(weights)))
     is_output = layer == len(trace.activations)
     result = probabilities[number] if is_output else trace.activations[layer][0, number]
-    hidden_name = f"Layer {layer + 1}, neuron {number + 1}"
     return {
-        "name": f"Output for {model.classes[number]}" if is_output else hidden_name,
         "weights": signed_picture(weights, columns),
         "products": signed_picture(weights * inputs, columns),
         "sum": f"{weights @ inputs:.3f}",

@@ -20,13 +20,13 @@ GUTTER = 2 * SHADES + 1  # the palette's last entry
 
 
 def ink_picture(pixels: Pixels) -> str:
-    return _data_url(Image.fromarray(pixels))
+    return data_url(Image.fromarray(pixels))
 
 
 def photo_preview(grey: Pixels) -> str:
     picture = Image.fromarray(grey)
     picture.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
-    return _data_url(picture, "JPEG")
+    return data_url(picture, "JPEG")
 
 
 def signed_picture(values: Tensor, columns: int = SIDE) -> str:
@@ -36,9 +36,9 @@ def signed_picture(values: Tensor, columns: int = SIDE) -> str:
     return _diverging_picture(padded.reshape(-1, columns))
 
 
-def weight_tiles(W: Tensor) -> str:
+def weight_tiles(W: Tensor, count: int = MOST_TILES) -> str:
     """The first columns of W, each as a 28 × 28 tile scaled to its own strongest weights."""
-    tiles = _shades(W[:, :MOST_TILES].T.numpy()).reshape(-1, SIDE, SIDE)
+    tiles = _shades(W[:, :count].T.numpy()).reshape(-1, SIDE, SIDE)
     across = math.ceil(math.sqrt(len(tiles)))
     down, pitch = math.ceil(len(tiles) / across), SIDE + 1
     sheet = np.full((down * pitch + 1, across * pitch + 1), SHADES, dtype=np.uint8)
@@ -63,10 +63,10 @@ def _diverging_picture(shades: Pixels) -> str:
         palette += [*colour, 255 * abs(shade) // SHADES]
     picture = Image.fromarray(shades)
     picture.putpalette([*palette, *ImageColor.getrgb(NEUTRAL), 70], rawmode="RGBA")
-    return _data_url(picture)
+    return data_url(picture)
 
 
-def _data_url(picture: Image.Image, kind: str = "PNG") -> str:
+def data_url(picture: Image.Image, kind: str = "PNG") -> str:
     file = io.BytesIO()
     picture.save(file, kind, compress_level=1)
     return f"data:image/{kind.lower()};base64," + base64.b64encode(file.getvalue()).decode()

@@ -74,12 +74,13 @@ class Activation:
     function: Callable[[Tensor], Tensor]
     derivative: Callable[[Tensor, Tensor], Tensor]
     glorot_factor: float = 1.0
+    can_die: bool = False  # flat on the left only, where the others saturate at both ends
 
 
 ACTIVATIONS = {
-    "relu": Activation("ReLU", relu, relu_derivative),
-    "leaky-relu": Activation("Leaky ReLU", leaky_relu, leaky_relu_derivative),
-    "gelu": Activation("GELU", gelu, gelu_derivative),
+    "relu": Activation("ReLU", relu, relu_derivative, can_die=True),
+    "leaky-relu": Activation("Leaky ReLU", leaky_relu, leaky_relu_derivative, can_die=True),
+    "gelu": Activation("GELU", gelu, gelu_derivative, can_die=True),
     "tanh": Activation("tanh", tanh, tanh_derivative),
     # Sigmoid's slope at zero is a quarter of tanh's, so its weights start four times as large.
     "sigmoid": Activation("Sigmoid", sigmoid, sigmoid_derivative, glorot_factor=4.0),

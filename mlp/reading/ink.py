@@ -85,8 +85,8 @@ def _blots(sheet: Sheet, darkness: Levels) -> list[Blot]:
         left, top, width, height, area = boxes[label].tolist()
         if area < 10:
             break
-        reach_inwards = min(left + width, top + height, columns - left, rows - top)
-        if reach_inwards < 0.03 * max(rows, columns):  # a screenshot's or a scan's border
+        inwards = min(left + width, top + height, columns - left, rows - top)
+        if inwards < min(0.03 * max(rows, columns), 0.08 * min(rows, columns)):  # a scan's border
             continue
         margin = sheet.reach // 2 + max(width, height) // 5
         x, y = max(0, left - margin), max(0, top - margin)

@@ -21,7 +21,7 @@ def lines_of_digits(marks: list[Mark], judge: Judge) -> list[list[Mark]]:
         raise LabError(f"There are too many separate marks to read: the limit is {MOST_MARKS:,}.")
     if not marks:
         return []
-    digits = _join(marks, judge)
+    digits = _join(_without_frames(marks), judge)
     usual = _usual_height(digits)
     digits = [d for d in digits if d.box.height >= SMALLEST_DIGIT * usual and d.box.size > 0]
     return _lines([part for digit in digits for part in _split(digit, judge)])
@@ -32,6 +32,30 @@ def _usual_height(marks: list[Mark]) -> float:
     heights = np.sort([mark.box.height for mark in marks])
     weights = (heights**2).cumsum()
     return float(heights[np.searchsorted(weights, weights[-1] / 2)])
+
+
+def _without_frames(marks: list[Mark]) -> list[Mark]:
+    """A form's box, or a ring drawn round a digit, would be read as a 0."""
+    boxes = np.array([mark.box for mark in marks])
+    heights = boxes[:, 3] - boxes[:, 1]
+
+    def is_frame(mark: Mark) -> bool:
+        inside = (boxes[:, :2] > mark.box[:2]).all(1) & (boxes[:, 2:] < mark.box[2:]).all(1)
+        large = np.flatnonzero(inside & (heights > 0.25 * mark.box.height))
+        return any(_surrounds(mark, marks[index]) for index in large[:3])
+
+    return [mark for mark in marks if not is_frame(mark)]
+
+
+def _surrounds(outer: Mark, inner: Mark) -> bool:
+    x, y = (outer.points - inner.box.middle).T
+    on_all_sides = np.histogram(np.arctan2(y, x), 12, (-np.pi, np.pi))[0].all()
+    if not on_all_sides or _gap(outer, inner) < 0.03 * outer.box.height:
+        return False
+    thinnest, longest = np.linalg.eigvalsh(np.cov(inner.points.T))
+    from_corners = np.abs(outer.points - outer.box.middle) / (outer.box.width, outer.box.height)
+    is_square = from_corners.sum(axis=1).max() > 0.9
+    return bool(is_square or thinnest > longest / 50)  # a line in an oval is a slashed 0
 
 
 def _join(marks: list[Mark], judge: Judge) -> list[Mark]:

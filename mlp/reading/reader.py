@@ -9,6 +9,7 @@ from torch import Tensor
 
 from mlp.data.framing import PEN_WIDTH, Box, Mark, Pixels, frame
 from mlp.data.mnist import mnist
+from mlp.errors import LabError
 from mlp.reading.layout import lines_of_digits
 from mlp.reading.page import ALL_STAGES, Page, Stages
 from mlp.training.calibration import fit_temperature
@@ -48,7 +49,7 @@ class Reading:
                 "text": digit.text,
                 "confidence": round(digit.confidence, 4),
                 "doubtful": digit.doubtful,
-                "box": [round(edge, 1) for edge in digit.box],
+                "box": [float(f"{edge:.5g}") for edge in digit.box],
                 "line": digit.line,
             }
             for digit in self.digits
@@ -58,6 +59,8 @@ class Reading:
 
 class Reader:
     def __init__(self, model: Model) -> None:
+        if not model.settings.has_digits:
+            raise LabError(f"This network was trained on {model.settings.data}, not on digits.")
         self.model = model
         self.temperature = model.progress.temperature or fit_temperature(
             model.network, model.scaling, mnist().validation

@@ -17,7 +17,9 @@ CANVAS_PEN = 12
 def _parse(strokes: Any) -> list[Points]:
     try:
         parsed = [np.array(stroke, dtype=np.float64) for stroke in strokes if len(stroke)]
-        if not isinstance(strokes, list | tuple) or any(s.shape[1:] != (2,) for s in parsed):
+        if not isinstance(strokes, list | tuple | np.ndarray) or any(
+            s.shape[1:] != (2,) for s in parsed
+        ):
             raise ValueError
     except (TypeError, ValueError, OverflowError):
         raise LabError("Strokes must be a list of lists of [x, y] points.") from None

@@ -3,6 +3,7 @@
 Sending them through the process pool would be slow, and hangs it if a worker dies halfway.
 """
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,6 +51,9 @@ class RunFolder:
         rows = self._read("own-examples").view(-1, 1 + len(centre))
         examples = Split(rows[:, 1:].to(torch.uint8), rows[:, 0].long())
         return HeadStart(self._read("first-parameters"), centre, examples)
+
+    def delete(self) -> None:
+        shutil.rmtree(self.path, ignore_errors=True)
 
     def _write(self, name: str, values: Tensor) -> None:
         path = self.path / name

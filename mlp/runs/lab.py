@@ -17,7 +17,7 @@ from mlp.data.dataset import Split
 from mlp.data.mnist import mnist
 from mlp.runs.folder import RunFolder
 from mlp.runs.pace import DEFAULT_PACE
-from mlp.runs.run import FRAME_SECONDS, Origin, Run, Status
+from mlp.runs.run import FRAME_SECONDS, Origin, Run
 from mlp.runs.slices import Slice
 from mlp.runs.worker import Worker, WorkerLostError
 from mlp.training.evaluation import score
@@ -54,17 +54,36 @@ class Lab:
             thread.start()
 
     def start(
-        self, owner: str, settings: Settings, pace: str = DEFAULT_PACE, paused: bool = False
+        self,
+        owner: str,
+        settings: Settings,
+        pace: str = DEFAULT_PACE,
+        paused: bool = False,
+        page: str = "train",
     ) -> Run:
         plan = Plan.start(settings)
         with self._changed:
-            return self._add(owner, "train", plan, pace, goal=0 if paused else plan.total_steps)
+            self._make_way(owner, page, keep=RUNS_KEPT - 1)
+            return self._add(owner, page, plan, pace, goal=0 if paused else plan.total_steps)
+
+    def start_together(self, owner: str, page: str, titled: dict[str, Settings]) -> list[Run]:
+        """Runs to be compared. They replace the page's earlier ones."""
+        plans = {title: Plan.start(settings) for title, settings in titled.items()}
+        with self._changed:
+            self._make_way(owner, page, keep=0)
+            runs = [
+                self._add(owner, page, plan, "full", plan.total_steps) for plan in plans.values()
+            ]
+            for run, title in zip(runs, plans, strict=True):
+                run.title = title
+            return runs
 
     def fine_tune(self, owner: str, model: Model, name: str, examples: Split) -> Run:
         """Teach a copy of `model` the examples."""
         plan, head_start = plan_fine_tuning(model, examples)
         before = [score(model.network, model.scaling, s) for s in (examples, mnist().validation)]
         with self._changed:  # so that no worker gets the run before its files are there
+            self._make_way(owner, "draw", keep=RUNS_KEPT - 1)
             run = self._add(owner, "draw", plan, "full", goal=plan.total_steps)
             run.origin = Origin(name, examples, before[0].accuracy, before[1].accuracy)
             run.folder.write_head_start(head_start)
@@ -99,16 +118,18 @@ class Lab:
             worker.close()  # its thread may have been replacing it
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _add(self, owner: str, page: str, plan: Plan, pace: str, goal: int) -> Run:
-        """An owner has one run going on each page, so this stops the one before."""
-        earlier = self.runs(owner, page)
-        for run in earlier:
+    def _make_way(self, owner: str, page: str, keep: int) -> None:
+        """Stop the page's runs, and let go of all but the latest few."""
+        for age, run in enumerate(reversed(self.runs(owner, page))):
             run.stop()
             run.forget_model()
-        for run in earlier[: 1 - RUNS_KEPT]:
-            if not run.busy:
+            if age >= keep:
                 self._runs.remove(run)
-                shutil.rmtree(run.folder.path, ignore_errors=True)
+                if not run.busy:  # or its worker's thread clears up
+                    run.folder.delete()
+
+    def _add(self, owner: str, page: str, plan: Plan, pace: str, goal: int) -> Run:
+        earlier = self.runs(owner, page)
         run_id = secrets.token_hex(8)
         folder = RunFolder(self._scratch / run_id)
         folder.path.mkdir(parents=True)
@@ -158,6 +179,8 @@ class Lab:
                 if result:
                     run.end_slice(result)
                 run.busy, run.failure = False, failure
+                if run not in self._runs:
+                    run.folder.delete()
                 run.announce()
                 turn = self._next_turn(worker)
 
@@ -165,7 +188,7 @@ class Lab:
         """Wait for the run that has been due longest. A new run has always been due."""
         with self._changed:
             while not self._closed:
-                training = [run for run in self._runs if run.status is Status.TRAINING]
+                training = [run for run in self._runs if run.needs_slice]
                 eligible = [
                     run
                     for run in training

@@ -20,7 +20,7 @@ from mlp.training.hardware import Hardware
 from mlp.training.history import EpochEnd, History, Point
 from mlp.training.kinds import Number
 from mlp.training.model import Model
-from mlp.training.plan import Plan, RateChange
+from mlp.training.plan import Plan, RateChange, WeightEdit
 from mlp.training.progress import Ending, Progress
 from mlp.training.scaling import Scaling
 from mlp.training.settings import SETTINGS, Settings
@@ -54,6 +54,7 @@ def to_bytes(model: Model) -> bytes:
         "scaling": {"divisor": model.scaling.divisor, "centre": model.scaling.centre.tolist()},
         "hardware": asdict(model.plan.hardware),
         "changes": model.plan.changes,
+        "edits": model.plan.edits,
         "own_examples": model.plan.own_examples,
         "progress": asdict(model.progress),
         "history": asdict(model.history),
@@ -111,7 +112,8 @@ def _read(file: Any) -> Model:
     changes = tuple(
         RateChange(int(step), SETTINGS["lr"].read("lr", lr)) for step, lr in part("changes")
     )
-    plan = Plan(settings, Hardware(**part("hardware")), changes, int(part("own_examples")))
+    edits = tuple(WeightEdit(int(step), int(i), float(value)) for step, i, value in part("edits"))
+    plan = Plan(settings, Hardware(**part("hardware")), changes, int(part("own_examples")), edits)
     return Model(
         network, scaling, classes, plan, _progress(part("progress")), _history(part("history"))
     )

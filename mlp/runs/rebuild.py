@@ -4,7 +4,6 @@ import numpy as np
 
 from mlp.data import styles
 from mlp.data.generation import generate
-from mlp.data.mnist import mnist
 from mlp.runs import ready_made
 from mlp.runs.model_file import save
 from mlp.training.fit import fit
@@ -19,6 +18,6 @@ if __name__ == "__main__":
     pixels, labels = generate()
     np.savez_compressed(styles.PATH, pixels=pixels, labels=labels)
     print(f"Training for {SETTINGS.epochs} epochs, which takes a few minutes.")
-    model = fit(mnist(), Plan.start(SETTINGS))
+    model = fit(Plan.start(SETTINGS))
     save(model, ready_made.PATH)
     print(f"Validation accuracy {model.validation_accuracy:.2%}. Saved to {ready_made.PATH}")

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from mlp.data.dataset import Split
-from mlp.data.mnist import DIGITS
 from mlp.network.activations import ACTIVATIONS
 from mlp.network.layers import Network, count_parameters
 from mlp.runs.folder import RunFolder
@@ -18,7 +17,7 @@ from mlp.runs.pace import PACES
 from mlp.runs.slices import Slice, SliceResult
 from mlp.training.history import History
 from mlp.training.model import Model
-from mlp.training.plan import Plan
+from mlp.training.plan import Plan, WeightEdit
 from mlp.training.progress import Ending, Progress
 from mlp.training.scaling import Scaling
 from mlp.training.settings import SETTINGS
@@ -59,6 +58,7 @@ class Run:
     changed: threading.Condition
     announce: Callable[[], None]
     page: str  # where it was started
+    title: str = ""  # a lesson's name for it
     origin: Origin | None = None
 
     progress: Progress | None = None
@@ -73,6 +73,7 @@ class Run:
     _slot: int = 0
     _stopping: bool = False
     _next_rate: float | None = None
+    _next_edits: list[tuple[int, float]] = field(default_factory=list)
     _overhead_seconds: float = 0.0
     _model: Model | None = None
     _recent_steps: deque[tuple[float, int]] = field(default_factory=lambda: deque(maxlen=8))
@@ -89,6 +90,10 @@ class Run:
             return Status.ENDED
         wanted = self.goal > self.step or self._stopping or self.progress is None
         return Status.TRAINING if wanted else Status.PAUSED
+
+    @property
+    def needs_slice(self) -> bool:
+        return self.status is Status.TRAINING or (self.is_active and bool(self._next_edits))
 
     @property
     def is_active(self) -> bool:
@@ -141,6 +146,10 @@ class Run:
         with self._command():
             self._next_rate = SETTINGS["lr"].read("lr", lr)
 
+    def edit_parameter(self, index: int, value: float) -> None:
+        with self._command():
+            self._next_edits.append((index, value))
+
     def model(self) -> Model | None:
         """The network as of the last finished slice."""
         with self.changed:  # no slice can start to overwrite the slot meanwhile
@@ -150,7 +159,7 @@ class Run:
                 network = Network(settings.widths, ACTIVATIONS[settings.activation], parameters)
                 scaling = Scaling(settings.input_divisor, self.folder.read_centre())
                 self._model = Model(
-                    network, scaling, DIGITS, self.plan, self.progress, self.history
+                    network, scaling, settings.classes, self.plan, self.progress, self.history
                 )
             return self._model
 
@@ -165,6 +174,8 @@ class Run:
     def begin_slice(self, seconds: float) -> Slice:
         if self._next_rate is not None:
             self.plan, self._next_rate = self.plan.with_rate(self.step, self._next_rate), None
+        edits = (WeightEdit(self.step, *edit) for edit in self._next_edits)
+        self.plan, self._next_edits = replace(self.plan, edits=(*self.plan.edits, *edits)), []
         until, now = self.step if self._stopping else self.goal, time.perf_counter()
         speed = PACES[self.pace].steps_a_second(self.step)
         self.due = now

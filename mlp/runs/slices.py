@@ -3,7 +3,6 @@
 import time
 from dataclasses import dataclass
 
-from mlp.data.mnist import mnist
 from mlp.network.layers import count_parameters
 from mlp.runs.folder import RunFolder
 from mlp.training.history import History
@@ -33,7 +32,9 @@ class SliceResult:
     overhead_seconds: float  # spent on measuring and saving
 
 
-# A worker usually gets the same run again, and then has nothing to set up or read.
+# A worker usually gets the same few runs again, and then has nothing to set up.
+KEPT_NUMBERS = 10**6
+IDLE_SECONDS = 10
 _recent: dict[RunFolder, Trainer] = {}
 
 
@@ -53,6 +54,7 @@ def run_slice(work: Slice) -> SliceResult:
             history = trainer.measure()
             snapshot()
 
+        trainer.advance(trainer.progress.step)  # makes any edits, even while paused
         deadline = time.perf_counter() + work.seconds
         due = [step for step in snapshot_steps(work.plan) if step > trainer.progress.step]
         while trainer.progress.step < work.until and not trainer.progress.ending:
@@ -77,12 +79,25 @@ def run_slice(work: Slice) -> SliceResult:
     return SliceResult(trainer.progress, history, statistics, device_name, overhead)
 
 
+def forget_when_idle() -> None:
+    """Runs in a worker's background, so that a large network's memory is not held for ever."""
+    seen: list[Progress] = []
+    while True:
+        time.sleep(IDLE_SECONDS)
+        now = [trainer.progress for trainer in list(_recent.values())]
+        if now == seen:
+            _recent.clear()
+        seen = now
+
+
 def _resume(work: Slice) -> Trainer:
     trainer = _recent.pop(work.folder, None)
-    _recent.clear()
+    others = list(_recent.values())
+    if sum(10**5 + other.network.parameters.numel() for other in others) > KEPT_NUMBERS:
+        _recent.clear()
     if trainer is None or work.progress is None:
         head_start = work.folder.read_head_start() if work.plan.own_examples else None
-        trainer = Trainer(mnist(), work.plan, head_start)
+        trainer = Trainer(work.plan, head_start)
     trainer.plan = work.plan
     if work.progress is not None and trainer.progress != work.progress:
         vectors = work.folder.read_slot(work.slot)

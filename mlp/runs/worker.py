@@ -11,8 +11,7 @@ from pathlib import Path
 
 import torch
 
-from mlp.data.mnist import mnist
-from mlp.runs.slices import Slice, SliceResult, run_slice
+from mlp.runs.slices import Slice, SliceResult, forget_when_idle, run_slice
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
 from mlp.training.trainer import Trainer
@@ -64,6 +63,7 @@ class Worker:
 def _tie_to_server(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
+    threading.Thread(target=forget_when_idle, daemon=True).start()
 
 
 def _warm_up(owns_gpu: bool) -> int:
@@ -71,7 +71,7 @@ def _warm_up(owns_gpu: bool) -> int:
     for device in ("cpu", "cuda") if owns_gpu and torch.cuda.is_available() else ("cpu",):
         plan = Plan.start(Settings(device=device))
         with plan.hardware.in_use():
-            Trainer(mnist(), plan).advance(2)
+            Trainer(plan).advance(2)
     return os.getpid()
 
 

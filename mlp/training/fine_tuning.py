@@ -1,5 +1,6 @@
 """Teaches a copy of a trained network a few examples of the user's own."""
 
+import math
 from dataclasses import dataclass, replace
 
 from torch import Tensor
@@ -11,9 +12,10 @@ from mlp.training.plan import Plan
 
 # Most of every batch is still the network's old diet, so that it does not forget.
 REPEATS = 150  # of each example, distorted afresh each time
-MOST_OWN_EXAMPLES = 10_000
+MOST_OWN_SHARE = 0.2
 RATE_SHARE = 0.25
 FEWEST_EXAMPLES = 20_000
+MOST_EPOCHS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,9 @@ class HeadStart:
 
 def plan_fine_tuning(model: Model, examples: Split) -> tuple[Plan, HeadStart]:
     old = model.settings
-    own = min(REPEATS * len(examples), max(MOST_OWN_EXAMPLES, len(examples)))
+    diet = old.train_size + old.styled_examples
+    epochs = min(math.ceil(FEWEST_EXAMPLES / diet), MOST_EPOCHS)
+    own = max(len(examples), min(REPEATS * len(examples) // epochs, round(MOST_OWN_SHARE * diet)))
     lr = min(
         model.plan.last_change(model.progress.step).lr, OPTIMISERS[old.optimiser].suitable_rate
     )
@@ -33,8 +37,7 @@ def plan_fine_tuning(model: Model, examples: Split) -> tuple[Plan, HeadStart]:
         old,
         lr=max(RATE_SHARE * lr, 1e-6),
         schedule="warmup-decay",
-        epochs=1,
-        train_size=max(old.train_size, FEWEST_EXAMPLES),
+        epochs=epochs,
         shuffle=True,
         patience=0,
         target_accuracy=0,

@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from mlp.data.dataset import Dataset
 from mlp.errors import LabError
-from mlp.training.fine_tuning import HeadStart
 from mlp.training.history import History
 from mlp.training.model import Model
 from mlp.training.plan import Plan
@@ -16,13 +14,11 @@ SECONDS_BETWEEN_REPORTS = 0.2
 
 
 def fit(
-    dataset: Dataset,
     plan: Plan,
     report: Callable[[Progress, History], None] | None = None,
-    head_start: HeadStart | None = None,
 ) -> Model:
     with plan.hardware.in_use():
-        trainer = Trainer(dataset, plan, head_start)
+        trainer = Trainer(plan)
         history = trainer.measure()
         while not trainer.progress.ending:
             history += trainer.advance(plan.total_steps, SECONDS_BETWEEN_REPORTS)
@@ -30,7 +26,19 @@ def fit(
                 report(trainer.progress, history)
     if trainer.progress.ending is Ending.DIVERGED:
         raise LabError(explain_ending(plan, trainer.progress))
-    # Copies made out here are ordinary tensors, which the caller is free to change.
+    return _model_of(trainer, history)
+
+
+def untrained(plan: Plan) -> Model:
+    """The network that a run of this plan starts from."""
+    trainer = Trainer(replace(plan, hardware=replace(plan.hardware, device="cpu")))
+    return _model_of(trainer, trainer.measure())
+
+
+def _model_of(trainer: Trainer, history: History) -> Model:
+    # Copies made outside training are ordinary tensors, which the caller is free to change.
     network = trainer.network.holding(trainer.network.parameters.to("cpu", copy=True))
     scaling = replace(trainer.scaling, centre=trainer.scaling.centre.to("cpu", copy=True))
-    return Model(network, scaling, dataset.classes, plan, trainer.progress, history)
+    return Model(
+        network, scaling, trainer.plan.settings.classes, trainer.plan, trainer.progress, history
+    )

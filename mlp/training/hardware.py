@@ -14,7 +14,7 @@ from mlp.training.settings import Settings
 # Rough costs, from benchmarks/epochs.py. They only have to tell a short run from a long one.
 CPU_OPERATIONS_A_SECOND = 150e9
 CPU_SECONDS_A_LAYER_STEP = 40e-6
-GPU_START_SECONDS = 1.0
+GPU_START_SECONDS = 0.7
 
 # Below this many operations a step, threads spend longer waiting for each other than they save.
 THREADED_STEP_OPERATIONS = 1e9

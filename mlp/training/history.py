@@ -32,11 +32,11 @@ class History:
         return History(_joined(self.points, later.points), _joined(self.epochs, later.epochs))
 
 
-Entry = TypeVar("Entry", Point, EpochEnd)
+Entry = TypeVar("Entry", bound=Point | EpochEnd)
 
 
 def _joined(earlier: tuple[Entry, ...], later: tuple[Entry, ...]) -> tuple[Entry, ...]:
-    entries = earlier + tuple(e for e in later if not earlier or e.step > earlier[-1].step)
+    entries = tuple({entry.step: entry for entry in (*earlier, *later)}.values())
     if len(entries) <= MOST_POINTS:
         return entries
     even_gap = entries[-1].step / (MOST_POINTS / 3)

@@ -1,13 +1,16 @@
-"""The kinds of value that a setting can hold.
+"""What a setting is, and the kinds of value that one can hold.
 
 Each kind reads a Python value, or the text of a link or a flag, and raises ValueError or
 TypeError if it is not `allowed`.
 """
 
 import re
+import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from mlp.errors import LabError
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ class Number:
         return f"{kind} from {low} to {high}"
 
     def read(self, value: Any) -> float:
-        number = float(value)
+        number = float(re.sub("^0,", "0.", value.strip()) if isinstance(value, str) else value)
         if isinstance(value, bool) or not self.low <= number <= self.high:
             raise ValueError(value)
         if self.whole and not number.is_integer():
@@ -85,8 +88,8 @@ class Widths:
             text = value.lower().strip(" ,()[]")
             # A dash separates only between digits, so that "-5" stays a negative width.
             value = [] if text in ("", "none") else re.split(r"\s*[,;]\s*|\s+|(?<=\d)-", text)
-        elif isinstance(value, int):
-            value = [value]
+        elif isinstance(value, int | None):
+            value = [] if value is None else [value]
         width = Number(1, self.widest, whole=True)
         widths = tuple(int(width.read(part)) for part in value)
         if len(widths) > self.most_layers:
@@ -97,4 +100,68 @@ class Widths:
         return ",".join(map(str, value)) or "none"
 
 
-Kind = Number | Choice | Switch | Widths
+@dataclass(frozen=True)
+class Several:
+    labels: Mapping[str, str]
+
+    @property
+    def allowed(self) -> str:
+        return "any of " + ", ".join(self.labels) + ", or none"
+
+    def read(self, value: Any) -> tuple[str, ...]:
+        names = set(re.findall(r"[^\s,]+", value.lower()) if isinstance(value, str) else value)
+        if not names <= {*self.labels, "none"}:
+            raise ValueError(value)
+        return tuple(name for name in self.labels if name in names)
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value) or "none"
+
+
+@dataclass(frozen=True)
+class PointList:
+    most: int
+    reach: float
+    classes: int
+
+    @property
+    def allowed(self) -> str:
+        return (
+            f"up to {self.most} points such as 1.5_-2_0, each x_y_class, with x and y within "
+            f"±{self.reach:g} and a class from 0 to {self.classes - 1}"
+        )
+
+    def read(self, value: Any) -> tuple[tuple[float, float, int], ...]:
+        if isinstance(value, str):
+            value = [point.split("_") for point in value.split() if point != "none"]
+        if len(value) > self.most:
+            raise ValueError(value)
+        place, label = Number(-self.reach, self.reach), Number(0, self.classes - 1, whole=True)
+        return tuple((place.read(x), place.read(y), int(label.read(c))) for x, y, c in value)
+
+    def write(self, value: tuple[tuple[float, float, int], ...]) -> str:
+        return " ".join("_".join(map(str, point)) for point in value) or "none"
+
+
+Kind = Number | Choice | Switch | Widths | Several | PointList
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    kind: Kind
+    help: str
+
+    def read(self, name: str, value: Any) -> Any:
+        try:
+            return self.kind.read(value)
+        except (ValueError, TypeError, OverflowError):
+            raise LabError(
+                f"{self.label} ({name}) must be {self.kind.allowed}, not {reprlib.repr(value)}."
+            ) from None
+
+
+def setting(default: T, label: str, kind: Kind, help: str) -> T:
+    return field(default=default, metadata={"setting": Setting(label, kind, help)})

@@ -50,8 +50,15 @@ class Model:
         return [self.classes[index] for index in self.probabilities(pixels).argmax(dim=1).tolist()]
 
     def _rows(self, pixels: ArrayLike) -> Tensor:
-        values = torch.from_numpy(np.asarray(pixels).astype(np.float32))
+        try:
+            values = torch.from_numpy(np.asarray(pixels).astype(np.float32))
+        except (TypeError, ValueError):
+            raise LabError("Give an array of pixels. For a picture file, use mlp.read.") from None
         features, shape = self.network.widths[0], tuple(values.shape)
+        if self.settings.has_points:
+            if shape[-1:] != (features,):
+                raise LabError(f"A point must have {features} inputs, not the shape {shape}.")
+            return values.reshape(-1, features)
         if features not in (np.prod(shape[-1:]), np.prod(shape[-2:])):
             raise LabError(f"A picture must be 28 × 28 or {features} pixels, not of shape {shape}.")
         if not ((values >= 0) & (values <= 255)).all():

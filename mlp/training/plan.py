@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from mlp.data.dataset import Dataset
+from mlp.errors import LabError
 from mlp.training.hardware import Hardware
 from mlp.training.settings import Settings
 
@@ -16,21 +18,30 @@ class RateChange(NamedTuple):
     lr: float
 
 
+class WeightEdit(NamedTuple):
+    step: int
+    place: int  # in the vector of parameters
+    value: float
+
+
 @dataclass(frozen=True)
 class Plan:
     settings: Settings
     hardware: Hardware
     changes: tuple[RateChange, ...] = ()
     own_examples: int = 0  # in each epoch, when it is fine-tuning on the user's own
+    edits: tuple[WeightEdit, ...] = ()
 
     @classmethod
     def start(cls, settings: Settings, own_examples: int = 0) -> "Plan":
-        steps = settings.epochs * (settings.train_size + own_examples) // settings.batch_size
+        if settings.has_points:
+            _check_enough_points(settings.dataset())
+        steps = settings.epochs * (settings.real_examples + own_examples) // settings.batch_size
         return cls(settings, Hardware.choose(settings, steps), own_examples=own_examples)
 
     @cached_property
     def examples_per_epoch(self) -> int:
-        return self.settings.train_size + self.settings.styled_examples + self.own_examples
+        return self.settings.real_examples + self.settings.styled_examples + self.own_examples
 
     @cached_property
     def steps_per_epoch(self) -> int:
@@ -65,3 +76,10 @@ class Plan:
         rising = (step + 1) / warmup
         falling = (self.total_steps - step) / (self.total_steps - warmup)
         return lr * min(rising, falling, 1)
+
+
+def _check_enough_points(dataset: Dataset) -> None:
+    if len(dataset.train.labels.unique()) < 2:
+        raise LabError("Place points of at least two colours first.")
+    if not len(dataset.validation):
+        raise LabError("Place a few more points, so that some are left over for validation.")

@@ -7,8 +7,9 @@ from typing import Any
 
 from mlp.errors import LabError
 from mlp.network.optimisers import OPTIMISERS
-from mlp.training.kinds import Choice
-from mlp.training.settings import SETTINGS, Setting, Settings
+from mlp.training.kinds import Choice, Setting
+from mlp.training.progress import suitable_rate
+from mlp.training.settings import POINT_DATA, SETTINGS, Settings
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,22 @@ PRESETS = {
             precision="bfloat16",
         ),
     ),
+    "playground": Preset(
+        "Playground",
+        Settings(
+            data="spiral",
+            hidden=(12, 12),
+            activation="tanh",
+            optimiser="adam",
+            lr=0.03,
+            batch_size=48,
+            epochs=200,
+            init_scale=1,
+            label_smoothing=0,
+            input_divisor=1,
+            centre=False,
+        ),
+    ),
 }
 
 PRESET = Setting(
@@ -69,30 +86,42 @@ PRESET = Setting(
 
 
 def adjust(settings: Settings, changes: Mapping[str, Any]) -> Settings:
-    """Apply `changes`. A new optimiser brings a rate that suits it, unless one is given too."""
+    """Apply `changes`. A new optimiser or a small batch brings its own rate, unless one is given.
+
+    Going from pictures to points, or back, starts again from the preset for that kind of data.
+    """
     for name in changes.keys() - SETTINGS.keys():
         guesses = get_close_matches(name, SETTINGS, n=1) or SETTINGS
         raise LabError(f"There is no setting {name[:40]!r}. Try {', '.join(guesses)}.")
+    wants_points = SETTINGS["data"].read("data", changes.get("data", settings.data)) in POINT_DATA
+    if wants_points != settings.has_points:
+        settings = PRESETS["playground" if wants_points else "default"].settings
     adjusted = replace(settings, **changes)
-    if adjusted.optimiser != settings.optimiser and "lr" not in changes:
-        return replace(adjusted, lr=OPTIMISERS[adjusted.optimiser].suitable_rate)
+    suitable = suitable_rate(adjusted)
+    is_too_fast = adjusted.batch_size < settings.batch_size and adjusted.lr > 2 * suitable
+    if (adjusted.optimiser != settings.optimiser or is_too_fast) and "lr" not in changes:
+        return replace(adjusted, lr=suitable)
     return adjusted
 
 
 def rate_notice(before: Settings, after: Settings, changes: Mapping[str, Any]) -> str | None:
     """What to tell the user if `adjust` chose the rate for them."""
-    if after.lr == before.lr or "lr" in changes:
+    if after.lr == before.lr or "lr" in changes or not {"optimiser", "batch_size"} & set(changes):
         return None
-    return describe_rate(after.optimiser)
-
-
-def describe_rate(name: str) -> str:
-    optimiser = OPTIMISERS[name]
-    return f"Learning rate set to {optimiser.suitable_rate:g}, which suits {optimiser.label}."
+    batches = f" with batches of {after.batch_size}" if "batch_size" in changes else ""
+    optimiser = OPTIMISERS[after.optimiser].label
+    return f"Learning rate set to {after.lr:g}, which suits {optimiser}{batches}."
 
 
 def nearest_preset(settings: Settings) -> str:
-    return min(PRESETS, key=lambda name: len(differences(PRESETS[name].settings, settings)))
+    alike = [name for name in PRESETS if PRESETS[name].settings.has_points == settings.has_points]
+    return min(alike, key=lambda name: len(differences(PRESETS[name].settings, settings)))
+
+
+def link_to(settings: Settings, preset: str | None = None) -> dict[str, str]:
+    """The query of an address that loads these settings."""
+    preset = preset or nearest_preset(settings)
+    return {"preset": preset} | differences(PRESETS[preset].settings, settings)
 
 
 def preset_settings(name: str) -> Settings:
@@ -101,9 +130,13 @@ def preset_settings(name: str) -> Settings:
 
 def differences(base: Settings, settings: Settings) -> dict[str, str]:
     """The changes, as text, from which `adjust` turns `base` into `settings`."""
+    if base.has_points != settings.has_points:
+        return {name: settings.text(name) for name in SETTINGS}
+    would_adjust_rate = (
+        settings.optimiser != base.optimiser or settings.batch_size < base.batch_size
+    )
     return {
         name: settings.text(name)
         for name in SETTINGS
-        if getattr(settings, name) != getattr(base, name)
-        or (name == "lr" and settings.optimiser != base.optimiser)
+        if getattr(settings, name) != getattr(base, name) or (name == "lr" and would_adjust_rate)
     }

@@ -8,6 +8,7 @@ from torch import Tensor
 from mlp.network.optimisers import OPTIMISERS
 from mlp.training.evaluation import Score
 from mlp.training.plan import Plan
+from mlp.training.settings import Settings
 
 
 class Ending(StrEnum):
@@ -57,13 +58,25 @@ def explain_ending(plan: Plan, progress: Progress) -> str:
             return f"Finished {settings.epochs:,} epoch{'s' * (settings.epochs > 1)}." + kept
 
 
+def suitable_rate(settings: Settings) -> float:
+    rate = OPTIMISERS[settings.optimiser].suitable_rate
+    if settings.has_points:
+        rate *= 10 if settings.optimiser == "adam" else 0.5
+    else:
+        rate *= min(1, settings.input_divisor / 255)  # larger inputs make larger gradients
+    # Small batches give noisy gradients, which need smaller steps.
+    rate *= min(1, settings.batch_size / 48) ** (0.5 if settings.optimiser == "adam" else 1.3)
+    return float(f"{rate:.1g}")
+
+
+def lower_rate(settings: Settings, lr: float) -> float:
+    """One to try when `lr` was too high."""
+    return max(min(float(f"{lr / 10:.1g}"), suitable_rate(settings)), 1e-6)
+
+
 def _explain_divergence(plan: Plan, step: int) -> str:
-    settings = plan.settings
     lr = plan.last_change(step).lr
-    # Larger inputs make larger gradients.
-    suitable = OPTIMISERS[settings.optimiser].suitable_rate * settings.input_divisor / 255
-    to_try = max(float(f"{min(lr / 10, suitable):.1g}"), 1e-6)
     return (
-        f"Training diverged by step {step:,}: its steps were so large that the weights blew up "
-        f"instead of settling. Try a learning rate of {to_try:g} instead of {lr:g}."
+        f"Training diverged by step {step:,}: its steps were so large that the weights blew up. "
+        f"Try a learning rate of {lower_rate(plan.settings, lr):g} instead of {lr:g}."
     )

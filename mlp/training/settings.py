@@ -1,38 +1,20 @@
 """Every setting's name, range, default and help: for widgets, links, flags and model files."""
 
-import reprlib
-from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from dataclasses import dataclass, fields
 
-from mlp.data.mnist import DIGITS, PIXELS, TRAINING_EXAMPLES
+from mlp.data.dataset import Dataset
+from mlp.data.mnist import DIGITS, PIXELS, TRAINING_EXAMPLES, mnist, shuffled_mnist
+from mlp.data.points import CLASSES, EXTRA_INPUTS, OWN, REACH, SHAPES, OwnPoints, point_dataset
 from mlp.errors import LabError
 from mlp.network.activations import ACTIVATIONS
 from mlp.network.layers import count_parameters
 from mlp.network.optimisers import OPTIMISERS
-from mlp.training.kinds import Choice, Kind, Number, Switch, Widths
+from mlp.training.kinds import Choice, Number, PointList, Setting, Several, Switch, Widths, setting
 
 MAX_PARAMETERS = 25_000_000
 
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Setting:
-    label: str
-    kind: Kind
-    help: str
-
-    def read(self, name: str, value: Any) -> Any:
-        try:
-            return self.kind.read(value)
-        except (ValueError, TypeError, OverflowError):
-            raise LabError(
-                f"{self.label} ({name}) must be {self.kind.allowed}, not {reprlib.repr(value)}."
-            ) from None
-
-
-def setting(default: T, label: str, kind: Kind, help: str) -> T:
-    return field(default=default, metadata={"setting": Setting(label, kind, help)})
+PICTURE_DATA = {"mnist": "MNIST digits", "mnist-shuffled": "MNIST, pixels shuffled"}
+POINT_DATA = {name: shape.label for name, shape in SHAPES.items()} | {OWN: "Your own points"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,6 +127,36 @@ class Settings:
         Number(0, 0.9, step=0.05),
         "The share of each right answer that is spread over all classes, against overconfidence.",
     )
+    data: str = setting(
+        "mnist",
+        "Data",
+        Choice(PICTURE_DATA | POINT_DATA),
+        "What the network learns to tell apart.",
+    )
+    noise: float = setting(
+        0.05,
+        "Noise",
+        Number(0, 1, step=0.05),
+        "How far the generated points are scattered from their true shape.",
+    )
+    train_share: float = setting(
+        0.7,
+        "Training share",
+        Number(0.1, 0.9, step=0.1),
+        "The share of the points that are learnt from; the rest are for validation.",
+    )
+    extra_inputs: tuple[str, ...] = setting(
+        (),
+        "Extra inputs",
+        Several({name: extra.label for name, extra in EXTRA_INPUTS.items()}),
+        "What the network is told about each point, besides x and y.",
+    )
+    points: OwnPoints = setting(
+        (),
+        "Your points",
+        PointList(most=300, reach=REACH, classes=len(CLASSES)),
+        "The points that you placed by hand.",
+    )
     train_size: int = setting(
         TRAINING_EXAMPLES,
         "Training examples",
@@ -210,11 +222,37 @@ class Settings:
 
     @property
     def widths(self) -> tuple[int, ...]:
-        return (PIXELS, *self.hidden, len(DIGITS))
+        inputs = self.dataset().features if self.has_points else PIXELS
+        return (inputs, *self.hidden, len(self.classes))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.dataset().classes if self.has_points else DIGITS
+
+    @property
+    def has_points(self) -> bool:
+        return self.data in POINT_DATA
+
+    @property
+    def has_digits(self) -> bool:
+        """Real pictures: only these are distorted, joined by other styles, or drawn for."""
+        return self.data == "mnist"
+
+    @property
+    def real_examples(self) -> int:
+        return (
+            min(self.train_size, len(self.dataset().train)) if self.has_points else self.train_size
+        )
 
     @property
     def styled_examples(self) -> int:
-        return round(self.styles * self.train_size)
+        return round(self.styles * self.train_size) if self.has_digits else 0
+
+    def dataset(self) -> Dataset:
+        if self.has_points:
+            own = self.points if self.data == OWN else ()
+            return point_dataset(self.data, own, self.noise, self.train_share, self.extra_inputs)
+        return mnist() if self.has_digits else shuffled_mnist()
 
     def text(self, name: str) -> str:
         """A setting as it is written in a link or after a flag."""

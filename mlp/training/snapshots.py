@@ -4,36 +4,30 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from mlp.data.dataset import Split
 from mlp.network.layers import Network, count_parameters
 from mlp.network.propagation import backward, forward
+from mlp.training.model import Model
 from mlp.training.plan import Plan
 from mlp.training.scaling import Scaling
 
 MOST_SNAPSHOTS = 40
 MOST_SNAPSHOT_BYTES = 256 * 2**20  # for one run
 EXAMPLES = 256
-VALUES_SAMPLED = 4000
-QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 FLAT_SLOPE = 0.05  # of the activation's steepest
 
 
-class Spread(NamedTuple):
-    mean: float
-    deviation: float
-    quantiles: tuple[float, ...]
-
-
 class LayerStatistics(NamedTuple):
-    weights: Spread
-    gradients: Spread  # of the plain loss, by the weights
-    activations: Spread  # for the output layer, the probabilities
-    flat_share: float  # of activations where the slope is nearly zero
-    stuck_share: float  # of neurons flat for every example: dead, or saturated
+    """The first three are standard deviations."""
+
+    weights: float
+    gradients: float  # of the plain loss, by the weights
+    activations: float  # for the output layer, of the probabilities
+    stuck_share: float  # of the neurons: dead or saturated for nearly every example
+    are_identical: bool  # whether all its neurons have the same weights
 
 
 @dataclass(frozen=True)
@@ -62,20 +56,27 @@ def take_snapshot(step: int, network: Network, scaling: Scaling, examples: Split
     flat_below = FLAT_SLOPE * float(activation.derivative(probe, activation.function(probe)))
     layers = []
     for layer, A in enumerate([*trace.activations, trace.scores.softmax(dim=1)]):
-        shares = (0.0, 0.0)
+        W, stuck = network.weights[layer], 0.0
         if layer < len(trace.activations):
-            flat = activation.derivative(trace.sums[layer], A).abs() < flat_below
-            shares = (flat.float().mean().item(), flat.all(dim=0).float().mean().item())
-        spreads = _spread(network.weights[layer]), _spread(gradient.weights[layer]), _spread(A)
-        layers.append(LayerStatistics(*spreads, *shares))
+            is_flat = activation.derivative(trace.sums[layer], A).abs() < flat_below
+            # A ReLU is meant to be silent for most examples. It is dead only if it always is.
+            stuck = _share(
+                is_flat.all(dim=0) if activation.can_die else is_flat.float().mean(0) > 0.8
+            )
+        identical = W.shape[1] > 1 and torch.allclose(W[:, :8], W[:, :1], rtol=1e-3, atol=1e-9)
+        spreads = _deviation(W), _deviation(gradient.weights[layer]), _deviation(A)
+        layers.append(LayerStatistics(*spreads, stuck, identical))
     return Snapshot(step, network.parameters.to("cpu", copy=True), tuple(layers))
 
 
-def _spread(values: Tensor) -> Spread:
-    stride = max(1, values.numel() // VALUES_SAMPLED)
-    while math.gcd(stride, values.shape[1]) > 1:  # or some neurons would never be sampled
-        stride += 1
-    sample = np.sort(values.flatten()[::stride].cpu().numpy()).astype(np.float64)
-    quantiles = tuple(float(sample[round(q * (len(sample) - 1))]) for q in QUANTILES)
-    with np.errstate(invalid="ignore"):  # a diverged run holds infinities
-        return Spread(float(sample.mean()), float(sample.std()), quantiles)
+def statistics_of(model: Model) -> tuple[LayerStatistics, ...]:
+    examples = model.settings.dataset().train[: model.settings.train_size]
+    return take_snapshot(model.progress.step, model.network, model.scaling, examples).layers
+
+
+def _share(flags: Tensor) -> float:
+    return flags.float().mean().item()
+
+
+def _deviation(values: Tensor) -> float:
+    return values.std(correction=0).item()

@@ -31,15 +31,17 @@ REAL_IMPROVEMENT = 0.995  # of the best validation error so far
 
 
 class Trainer:
-    """Use it inside `plan.hardware.in_use()`. Between calls, `plan` may gain a rate change."""
+    """Use it inside `plan.hardware.in_use()`. Between calls, `plan` may gain changes."""
 
-    def __init__(self, dataset: Dataset, plan: Plan, head_start: HeadStart | None = None) -> None:
+    def __init__(self, plan: Plan, head_start: HeadStart | None = None) -> None:
         settings = plan.settings
         self.plan = plan
         device = torch.device(plan.hardware.device)
-        self._data = _on_device(dataset, device)
+        self._data = _on_device(settings.dataset(), device)
         self.examples = self._data.train[: settings.train_size]
-        taught = _with_styles(self._data, settings.train_size, settings.styled_examples)
+        taught = self.examples
+        if settings.styled_examples:
+            taught = _with_styles(self._data, settings.train_size, settings.styled_examples)
         if head_start:
             own = head_start.examples
             taught += own[torch.arange(plan.own_examples) % len(own)]
@@ -81,6 +83,7 @@ class Trainer:
         """Train to step `until`, or for about `seconds`. Returns the epochs that ended."""
         started = time.perf_counter()
         history, step = History(), self.progress.step
+        self._make_edits(step)
         while step < until and not self.progress.ending:
             self._rate.fill_(self.plan.rate(step) * self._optimiser.rate_correction(step))
             self._step(self._batches[step], self._rate)
@@ -93,6 +96,7 @@ class Trainer:
                     self.progress = replace(self.progress, ending=Ending.DIVERGED)
                 elif epoch_ended:
                     history += self._end_epoch()
+            self._make_edits(step)
             if time.perf_counter() - started >= seconds:
                 break
         if self._rate.is_cuda:
@@ -111,6 +115,11 @@ class Trainer:
             self.progress = replace(self.progress, ending=Ending.DIVERGED)
         else:
             self._finish(Ending.STOPPED, self._score(self._data.validation))
+
+    def _make_edits(self, step: int) -> None:
+        for edit in self.plan.edits:
+            if edit.step == step:
+                self.network.parameters[edit.place] = edit.value
 
     def _score(self, examples: Split) -> Score:
         return score(self.network, self.scaling, examples)
@@ -142,18 +151,16 @@ class Trainer:
         if 0 < self.progress.best_step < self.progress.step:
             self.network.parameters.copy_(self._vectors[-1])
             validation = self._score(self._data.validation)
-        self.progress = replace(
-            self.progress,
-            ending=ending,
-            validation=validation,
-            test=self._score(self._data.test),
-            temperature=fit_temperature(self.network, self.scaling, self._data.validation),
-        )
+        test = self._score(self._data.test) if len(self._data.test) else None
+        self.progress = replace(self.progress, ending=ending, validation=validation, test=test)
+        if self.plan.settings.has_digits:
+            temperature = fit_temperature(self.network, self.scaling, self._data.validation)
+            self.progress = replace(self.progress, temperature=temperature)
 
 
 @lru_cache(maxsize=1)
 def _with_styles(dataset: Dataset, real: int, styled: int) -> Split:
-    return dataset.train[:real] + styled_digits()[:styled] if styled else dataset.train[:real]
+    return dataset.train[:real] + styled_digits()[:styled]
 
 
 @lru_cache(maxsize=2)

@@ -2,7 +2,7 @@
 
 from functools import cache
 from html import escape
-from pathlib import Path
+from string import Template
 from typing import Any
 
 import streamlit as st
@@ -10,18 +10,41 @@ import streamlit as st
 from mlp.figures import colours
 from mlp.ui.assets import ADDRESS, STATIC
 
+SHEETS = ("lab", "train", "draw", "inspect", "playground", "learn")
 
-def add_styles() -> None:
+
+def add_styles(large_type: bool) -> None:
     names = ("TRAINING", "VALIDATION", "PREVIOUS", "NEGATIVE", "POSITIVE")
     variables = "".join(f"--{name.lower()}: {getattr(colours, name)};" for name in names)
-    sheets = "".join(_static(path.name) for path in sorted(STATIC.glob("*.css"), key=_shared_first))
-    st.html(f"<style>:root {{{variables}}}{sheets}</style>")
+    sheets = [*SHEETS, "presenter"] if large_type else SHEETS
+    st.html(f"<style>:root {{{variables}}}{''.join(_static(f'{s}.css') for s in sheets)}</style>")
 
 
-def live_view(view: str, event: str, **data: Any) -> None:
-    """`data` reaches the view's `update` function. Triggering `event` there reruns the page."""
-    callback = {f"on_{event}_change": lambda: None}
-    _component(view)(key=view, data={"script": f"{ADDRESS}/{view}.js", **data}, **callback)
+def live_view(view: str, key: str | None = None, **data: Any) -> Any:
+    """`data` reaches the view's `update` function, which can trigger events that rerun the page.
+
+    "stale" does no more than that, "go" opens a page with given settings, and "report" is returned.
+    """
+    events = {f"on_{event}_change": lambda: None for event in ("stale", "go", "report")}
+    result = _component(view)(
+        key=key or view, data={"script": f"{ADDRESS}/{view}.js", **data}, **events
+    )
+    if isinstance(result.go, dict):
+        open_settings(result.go)
+    return result.report
+
+
+def reported(key: str) -> Any:
+    """What the view further down the page has just reported, if anything."""
+    return st.session_state.get(key, {}).get("report")
+
+
+def page_for(link: dict[str, str]) -> str:
+    return "pages/playground.py" if link.get("preset") == "playground" else "pages/train.py"
+
+
+def open_settings(link: dict[str, str]) -> None:
+    st.switch_page(page_for(link), query_params=link)
 
 
 def show_problem(message: str) -> None:
@@ -29,16 +52,12 @@ def show_problem(message: str) -> None:
     st.html(f'<p class="lab-problem" role="alert">{escape(message)}</p>')
 
 
-def _shared_first(sheet: Path) -> bool:
-    return sheet.name != "lab.css"
-
-
 @cache
 def _component(view: str) -> Any:
     # Not isolated, since Plotly puts its styles in the page's head.
     return st.components.v2.component(
         f"mlp_lab_{view}",
-        html=_static(f"{view}.html"),
+        html=Template(_static(f"{view}.html")).substitute(run_header=_static("run_header.html")),
         js=_static("mount.js"),
         isolate_styles=False,
     )

@@ -13,7 +13,8 @@ from mlp.reading.explanation import evidence, nearest_training_digits
 from mlp.reading.page import Page, Stages
 from mlp.reading.reader import Digit, Reader, prepare
 from mlp.training.model import Model
-from mlp.ui.live_requests import whole_number
+from mlp.ui import wording
+from mlp.ui.live_requests import tapped_neuron
 
 NEAREST = 8
 BLANK = np.zeros((SIDE, SIDE), np.uint8)
@@ -60,10 +61,11 @@ def inside(reader: Reader, digit: Digit | None, tapped: Any) -> dict[str, Any]:
             inputs=[0 * X for X in trace.inputs],
         )
         return {"diagram": lit_network(model, pixels, dark, 0 * probabilities, None)}
-    neuron = _tapped_neuron(model, tapped) or Neuron(0, int(trace.sums[0].argmax()))
+    neuron = tapped_neuron(model, tapped) or Neuron(0, int(trace.sums[0].argmax()))
     return {
         "diagram": lit_network(model, pixels, trace, probabilities, neuron),
-        "neuron": neuron_panel(model, trace, probabilities, neuron),
+        "neuron": neuron_panel(model, trace, probabilities, neuron)
+        | {"name": wording.neuron_name(model, *neuron)},
     }
 
 
@@ -82,14 +84,6 @@ def why(model: Model, digit: Digit | None, page: Page, stages: Stages) -> dict[s
             for pixels, label in zip(nearest.inputs, nearest.labels, strict=True)
         ],
     }
-
-
-def _tapped_neuron(model: Model, tapped: Any) -> Neuron | None:
-    widths = model.network.widths[1:]
-    match tapped:
-        case [layer, number] if whole_number(layer, len(widths)) is not None:
-            return None if whole_number(number, widths[layer]) is None else Neuron(layer, number)
-    return None
 
 
 def _stage_pictures(digit: Digit | None, page: Page, stages: Stages) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from mlp.reading.strokes import page_of_strokes
 from mlp.runs.lab import Lab
 from mlp.ui import draw_panels, teaching
 from mlp.ui.live_requests import whole_number
-from mlp.ui.readers import describe_reader, find_reader, name_of
+from mlp.ui.readers import describe_reader, find_reader, name_of, reader_names
 
 
 class DrawView:
@@ -47,6 +47,7 @@ class DrawView:
         answer: dict[str, Any] = {
             "network": describe_reader(model, run),
             "still_learning": bool(run and run.is_active),
+            "state": " ".join(reader_names(self._lab, self._owner)),
             "classes": model.classes,
             "text": reading.text,
             "nothing_found": bool(request.get("use_picture") or page.marks) and digit is None,

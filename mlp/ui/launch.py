@@ -1,13 +1,14 @@
 """Starts the app, from a checkout or from an installed package."""
 
 import socket
+from contextlib import suppress
 from pathlib import Path
 
+import click
 from streamlit.web import cli as streamlit_cli
 
 from mlp.errors import LabError
-from mlp.training.kinds import Number
-from mlp.training.settings import Setting
+from mlp.training.kinds import Number, Setting
 
 ADDRESS = "127.0.0.1"
 PORT = Setting("Port", Number(1, 65535, whole=True), "Where the app listens.")
@@ -20,7 +21,8 @@ def launch(port: str | None, open_browser: bool) -> None:
         arguments += ["--server.port", str(_free_port(PORT.read("port", port)))]
     if not open_browser:
         arguments += ["--server.headless", "true"]
-    streamlit_cli.main(arguments, prog_name="streamlit", standalone_mode=False)
+    with suppress(click.Abort):  # Ctrl+C is how the app is meant to be closed
+        streamlit_cli.main(arguments, prog_name="streamlit", standalone_mode=False)
 
 
 def _app_script() -> Path:

@@ -1,7 +1,8 @@
 """The WebSocket behind everything that moves.
 
 The browser asks and the server answers, so at most one message is in flight each way, and a
-slow browser gets fewer frames instead of a backlog.
+slow browser gets fewer frames instead of a backlog. A question about a run may wait for news,
+and the browser can then put a second one, which ends the wait.
 """
 
 import asyncio
@@ -18,9 +19,10 @@ from mlp.errors import LabError
 from mlp.runs.lab import Lab
 from mlp.ui import session
 from mlp.ui.draw_view import DrawView
+from mlp.ui.experiment_view import ExperimentView
+from mlp.ui.inspect_view import InspectView
+from mlp.ui.playground_view import PlaygroundView
 from mlp.ui.train_view import TrainView
-
-LONGEST_SILENCE_SECONDS = 5
 
 
 class View(Protocol):
@@ -28,7 +30,13 @@ class View(Protocol):
         """Empty if there is nothing new. The request is then put again when a run changes."""
 
 
-VIEWS: dict[str, Callable[[Lab, str], View]] = {"train": TrainView, "draw": DrawView}
+VIEWS: dict[str, Callable[[Lab, str], View]] = {
+    "train": TrainView,
+    "draw": DrawView,
+    "inspect": InspectView,
+    "playground": PlaygroundView,
+    "experiment": ExperimentView,
+}
 
 
 async def serve_view(socket: WebSocket) -> None:
@@ -44,25 +52,30 @@ async def serve_view(socket: WebSocket) -> None:
         lab.watching(owner, lambda: loop.call_soon_threadsafe(changed.set)),
         suppress(WebSocketDisconnect),
     ):
-        while (message := await socket.receive())["type"] == "websocket.receive":
-            try:
-                answer = await _wait_for_answer(view, _parse(message), changed)
-            except LabError as error:
-                answer = {"error": str(error)}
-            await socket.send_json(answer)
-
-
-async def _wait_for_answer(
-    view: View, request: dict[str, Any], changed: asyncio.Event
-) -> dict[str, Any]:
-    while True:
-        changed.clear()
-        if answer := await run_in_threadpool(view.answer, request):
-            return answer
+        incoming = asyncio.ensure_future(socket.receive())
         try:
-            await asyncio.wait_for(changed.wait(), LONGEST_SILENCE_SECONDS)
-        except TimeoutError:
-            return {}  # sending it finds out whether the browser is still there
+            while (message := await incoming)["type"] == "websocket.receive":
+                incoming = asyncio.ensure_future(socket.receive())
+                incoming.add_done_callback(lambda _: changed.set())
+                await socket.send_json(await _answer(view, message, changed, incoming))
+        finally:
+            incoming.cancel()
+
+
+async def _answer(
+    view: View, message: Message, changed: asyncio.Event, incoming: asyncio.Future[Message]
+) -> dict[str, Any]:
+    """Wait for news, but not once the browser has said something else, or has gone."""
+    try:
+        request = _parse(message)
+        while True:
+            changed.clear()
+            answer = await run_in_threadpool(view.answer, request)
+            if answer or incoming.done():
+                return answer
+            await changed.wait()
+    except LabError as error:
+        return {"error": str(error)}
 
 
 def _parse(message: Message) -> dict[str, Any]:

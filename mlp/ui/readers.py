@@ -41,4 +41,5 @@ def describe_reader(model: Model, run: Run | None) -> str:
 
 def _usable_runs(lab: Lab, owner: str, page: str | None) -> list[Run]:
     """Newest first."""
-    return [run for run in lab.runs(owner, page)[::-1] if not (run.has_diverged or run.failure)]
+    runs = [run for run in lab.runs(owner, page) if run.plan.settings.has_digits]
+    return [run for run in runs[::-1] if not (run.has_diverged or run.failure)]

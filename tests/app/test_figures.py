@@ -18,7 +18,7 @@ from mlp.figures.pictures import weight_tiles
 from mlp.training.evaluation import Score
 from mlp.training.history import History, Point
 from mlp.training.settings import SETTINGS
-from mlp.ui.controls import FOLDED
+from mlp.ui.controls import PLAYGROUND, TRAIN
 
 
 @pytest.mark.parametrize("make", [loss_figure, accuracy_figure])
@@ -26,7 +26,7 @@ def test_curves_are_valid_plotly_even_after_a_blow_up(quick_model, make):
     blown = History(points=(Point(9999, Score(math.nan, 0.1), Score(math.inf, 0.1)),))
     current = quick_model.plan.with_rate(5, 1), quick_model.history + blown
     figure = go.Figure(json.loads(json.dumps(make(current, current), allow_nan=False)))
-    assert [list(trace.x) for trace in figure.data] == [[0, 1, 2]] * 3 + [[1, 2]]
+    assert [list(trace.x) for trace in figure.data[:4]] == [[0, 1, 2]] * 3 + [[1, 2]]
 
 
 def test_a_tile_shows_one_column_of_weights_in_place():
@@ -47,5 +47,10 @@ def test_the_diagram_shows_every_neuron_of_tiny_and_keeps_names_as_text():
 
 
 def test_every_setting_has_a_control():
-    folded = [name for names in FOLDED.values() for name in names]
-    assert sorted(["hidden", "activation", "lr", *folded]) == sorted(SETTINGS)
+    shown = {
+        name
+        for controls in (TRAIN, PLAYGROUND)
+        for names in (controls.front, *controls.folded.values())
+        for name in names
+    }
+    assert shown ^ set(SETTINGS) == {"preset", "points"}  # points are placed on the plane

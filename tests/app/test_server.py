@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import signal
 import socket
 import subprocess
 import sys
@@ -99,6 +100,17 @@ def test_streamlit_run_listens_on_loopback_and_no_worker_outlives_it(tmp_path):
 
     wait_until(lambda: all(map(has_ended, workers)))
     assert not list(tmp_path.glob("mlp-lab-*"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT")
+def test_ctrl_c_closes_the_app_quietly():
+    with running_server() as server, open_socket(server, "/lab/live/train") as line:
+        for _ in range(2):  # the second question is left waiting for news
+            line.send("{}")
+        line.recv()
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(30) == 0
+        assert "Traceback" not in server.log
 
 
 def test_streamlit_run_refuses_to_serve_the_network():

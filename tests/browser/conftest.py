@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.harness import DESKTOP, find_browser, running_browser, running_server
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +37,9 @@ def visit(browser, server):
         page.on("request", lambda request: addresses.append(request.url))
         page.on("websocket", lambda socket: addresses.append(socket.url.replace("ws", "http", 1)))
         page.goto(server.url + path)
-        page.locator(".lab .main-svg, .lab .bar").first.wait_for()
+        page.locator(
+            ".lab :is(.main-svg, .bar, svg[role=img], img[src]), .stRadio"
+        ).first.wait_for()
         return page
 
     yield visit

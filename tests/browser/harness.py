@@ -110,7 +110,7 @@ def press(page: Page, label: str) -> None:
 
 
 def draw(page: Page, strokes: Sequence[Sequence[tuple[float, float]]], touch: bool = False) -> None:
-    canvas = page.locator(".lab-draw canvas")
+    canvas = page.locator(".lab canvas")
     canvas.scroll_into_view_if_needed()
     box = canvas.bounding_box()
     assert box
@@ -144,7 +144,7 @@ def choose(page: Page, label: str, option: str) -> None:
 
 
 def status(page: Page, part: str) -> Locator:
-    return page.locator(f'.lab-train [data-text="{part}"]')
+    return page.locator(f':is(.story, .run-header dl) [data-text="{part}"]')
 
 
 def wait_for_step(page: Page, step: int) -> int:

@@ -164,6 +164,28 @@ def test_a_diverged_run_says_so(visit, rest):
     expect(status(page, "message")).to_have_text(re.compile("diverged.*Try a learning rate of 0.2"))
 
 
+def test_a_diagnosis_offers_settings_to_try(visit):
+    page = visit("/?preset=quick&init=zeros")
+    start(page)
+    expect(page.locator(".finding")).to_contain_text("Identical neurons")
+    page.get_by_role("button", name="Try Initial weights: Glorot").click()
+    expect(page).to_have_url(re.compile(r"\?preset=quick$"))
+    start(page)
+    expect(status(page, "message")).to_have_text("Finished 2 epochs.")
+    expect(page.locator(".finding")).to_have_count(0)
+
+
+def test_large_type_keeps_the_charts_in_view_and_lasts_across_pages(visit):
+    page = visit()
+    page.get_by_text("Large type").click()
+    expect(page.locator("html")).to_have_css("font-size", "20px")
+    for part in (".loss", ".accuracy", ".weights"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    page.get_by_role("link", name="Playground").click()
+    expect(page.locator(".regions")).to_be_in_viewport(ratio=1)
+    expect(page.locator("html")).to_have_css("font-size", "20px")
+
+
 def test_on_a_phone(visit):
     page = visit("/?preset=quick", PHONE)
     start(page)

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import mlp
 from mlp import LabError
-from mlp.training.kinds import Choice, Number, Switch
+from mlp.training.kinds import Choice, Number, PointList, Several, Switch
 from mlp.training.presets import PRESETS, adjust, differences, rate_notice
 from mlp.training.settings import SETTINGS, Settings
 
@@ -13,6 +14,12 @@ def values_of(kind):
         return (st.integers if kind.whole else st.floats)(kind.low, kind.high)
     if isinstance(kind, Choice):
         return st.sampled_from(list(kind.labels))
+    if isinstance(kind, Several):
+        return st.lists(st.sampled_from(list(kind.labels)))
+    if isinstance(kind, PointList):
+        return st.lists(
+            st.tuples(st.floats(-3, 3), st.floats(-3, 3), st.integers(0, 2)), max_size=4
+        )
     return st.booleans() if isinstance(kind, Switch) else st.lists(st.integers(1, 900), max_size=8)
 
 
@@ -81,3 +88,11 @@ def test_a_new_optimiser_brings_its_rate_and_says_so():
     changes |= {"lr": 0.5}
     assert adjust(Settings(), changes).lr == 0.5
     assert rate_notice(Settings(), adjust(Settings(), changes), changes) is None
+
+
+def test_a_small_batch_brings_a_rate_that_it_can_take():
+    changes = {"batch_size": 8}
+    assert "with batches of 8" in rate_notice(Settings(), adjust(Settings(), changes), changes)
+    assert mlp.train("quick", train_size=8000, **changes).validation_accuracy > 0.94
+    assert mlp.train("classic", optimiser="nesterov", epochs=1).validation_accuracy > 0.9
+    assert adjust(Settings(), {"batch_size": 64}).lr == Settings().lr

@@ -23,7 +23,7 @@ EVERYTHING_ON = {"dropout": 0.2, "elastic": 0.5, "l1": 1e-5, "l2": 1e-4, "patien
 
 
 def train(**changes):
-    return fit(mlp.mnist(), Plan.start(small(**changes)))
+    return fit(Plan.start(small(**changes)))
 
 
 @hypothesis_settings(max_examples=12)
@@ -168,12 +168,10 @@ def test_snapshots_start_dense_and_respect_their_cap():
 
 
 def test_snapshot_statistics_describe_each_layer():
-    trainer = Trainer(mlp.mnist(), Plan.start(small()))
+    trainer = Trainer(Plan.start(small()))
     trainer.network.biases[0][:6] = -100
     first, _, output = take_snapshot(0, trainer.network, trainer.scaling, trainer.examples).layers
     assert first.stuck_share == 6 / 24
-    assert first.weights.deviation == pytest.approx(
-        trainer.network.weights[0].std().item(), rel=0.05
-    )
-    assert first.gradients.deviation > 0
-    assert output.activations.mean == pytest.approx(0.1)
+    assert first.weights == pytest.approx(trainer.network.weights[0].std().item(), rel=0.001)
+    assert first.gradients > 0
+    assert output.activations < 0.05  # all ten probabilities start near 0.1

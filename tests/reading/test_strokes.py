@@ -39,6 +39,11 @@ def test_stroke_order_and_stray_dots_do_not_matter():
     assert mlp.read([*write("4578")[::-1], [[400, 95]], [[-30, 10], [-29, 11]]]).text == "4578"
 
 
+def test_a_box_round_a_digit_is_not_read():
+    boxes = [[[x, -30], [x + 120, -30], [x + 120, 130], [x, 130], [x, -30]] for x in (-30, 110)]
+    assert mlp.read(write("31", gap=80) + boxes).text == "31"
+
+
 def test_a_sloping_line_stays_one_line():
     strokes = [[[x, y + 0.22 * x] for x, y in stroke] for stroke in write("20483 96352")]
     assert mlp.read(strokes).text == "20483 96352"

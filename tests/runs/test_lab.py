@@ -11,7 +11,9 @@ import torch
 
 from mlp.runs.lab import RUNS_KEPT, Lab
 from mlp.runs.run import Status
+from mlp.training.presets import adjust
 from mlp.training.progress import Ending
+from mlp.training.settings import Settings
 from tests.support import small, train_in_slices, wait_until
 
 
@@ -109,6 +111,18 @@ def test_a_new_run_stops_the_last_and_old_ones_are_let_go(lab):
         settled(lab.start("grace", small(epochs=1), pace="full"))
     assert lab.runs("grace")[0] is second
     assert not first.folder.path.exists()
+
+
+def test_an_edited_weight_shows_at_once_and_is_part_of_the_plan(lab):
+    run = lab.start("ada", adjust(Settings(), {"data": "xor"}), "full", paused=True)
+    run.one_epoch()
+    loss = settled(run).history.points[-1].train.loss
+    run.edit_parameter(3, 25.0)
+    wait_until(lambda: run.model().network.parameters[3] == 25)
+    assert (run.status, run.step) == (Status.PAUSED, 7)
+    assert run.history.points[-1].train.loss != loss
+    run.resume()
+    assert_same_as_uninterrupted(run)
 
 
 def test_a_diverged_run_ends(lab):

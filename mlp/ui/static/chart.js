@@ -19,8 +19,11 @@ export function createChart(element) {
     await plotlyLoaded;
     if (!figure || !element.clientWidth) return;
     const { color, fontFamily, fontSize } = getComputedStyle(element);
+    const scale = parseFloat(fontSize) / 12; // margins are given for 12-pixel type
+    const margin = Object.entries(figure.layout.margin).map(([side, size]) => [side, size * scale]);
     const layout = {
       ...structuredClone(figure.layout), // Plotly writes into what it is given
+      margin: Object.fromEntries(margin),
       width: element.clientWidth,
       height: element.clientHeight,
       font: { color, family: fontFamily, size: parseFloat(fontSize) },

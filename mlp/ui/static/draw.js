@@ -1,9 +1,11 @@
 import { createTabs } from "./draw_tabs.js";
 import { createPad } from "./pad.js";
+import { watchState } from "./rerun.js";
 import { repeat } from "./show.js";
 import { connect } from "./socket.js";
 
 const REFRESH_MS = 300; // while a network is still learning
+const IDLE_REFRESH_MS = 3000; // to notice a run started in another tab
 
 export function mount(parent) {
   const root = parent.querySelector(".lab-draw");
@@ -58,6 +60,7 @@ export function mount(parent) {
       chosen = index;
       ask();
     };
+    find(".boxes").classList.toggle("crowded", digits.some(({ box }) => box[3] < 0.07));
     repeat(find(".boxes"), find(".box-template"), digits, (element, digit, index) => {
       const [left, top, width, height] = digit.box.map((share) => `${100 * share}%`);
       Object.assign(element.style, { left, top, width, height });
@@ -103,19 +106,25 @@ export function mount(parent) {
     if (requests.length) ask();
     if (answer.error) return showProblem(file ? `${file.name}: ${answer.error}` : answer.error);
     find(".reader").textContent = `Read by: ${answer.network}.`;
+    state.onServer(answer.state);
     showReading(answer);
     showProbabilities(answer);
     tabs.show(answer);
     clearTimeout(refreshTimer);
-    if (answer.still_learning || answer.teach_tab?.copy?.working) refreshTimer = setTimeout(ask, REFRESH_MS);
+    const isLearning = answer.still_learning || answer.teach_tab?.copy?.working;
+    refreshTimer = setTimeout(ask, isLearning ? REFRESH_MS : IDLE_REFRESH_MS);
   }
 
+  const state = watchState();
   const pad = createPad(find("canvas"), pageChanged);
-  const tabs = createTabs(root, ask, (id) => page.setTriggerValue("fine_tuned", id));
+  const tabs = createTabs(root, ask, (id) => page.setTriggerValue("report", id));
   const server = connect("draw", root, { question, onAnswer: showAnswer });
 
   find(".undo").onclick = () => (photo ? removePhoto() : pad.undo());
-  find(".clear").onclick = () => (photo ? removePhoto() : pad.clear());
+  find(".clear").onclick = () => {
+    photo = null;
+    pad.replace([]);
+  };
   find(".upload").onclick = () => find("input[type=file]").click();
   find("input[type=file]").onchange = ({ target }) => {
     upload(target.files[0]);
@@ -130,11 +139,13 @@ export function mount(parent) {
   return {
     update(component) {
       page = component;
+      state.onPage(component);
       pad.paint(); // the theme may have changed
       ask();
     },
     close() {
       clearTimeout(refreshTimer);
+      state.close();
       server.close();
       pad.close();
     },

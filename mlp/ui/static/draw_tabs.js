@@ -1,4 +1,4 @@
-import { fill, repeat } from "./show.js";
+import { fill, neuronAt, repeat, wireTabs } from "./show.js";
 
 // The three panels under the answer. `ask(extra)` puts the question again, with a one-off request.
 export function createTabs(root, ask, onFineTuned) {
@@ -6,29 +6,13 @@ export function createTabs(root, ask, onFineTuned) {
   const choices = { tab: "network", neuron: null, stages_off: [] };
   let wasWorking = false;
 
-  function open(tab) {
+  wireTabs(root, choices.tab, (tab) => {
     choices.tab = tab;
-    for (const element of root.querySelectorAll("[data-tab]")) {
-      const isOpen = element.dataset.tab === tab;
-      if (element.role === "tab") element.ariaSelected = isOpen;
-      else element.hidden = !isOpen;
-    }
-  }
-  open(choices.tab);
-  for (const button of root.querySelectorAll("[role=tab]")) {
-    button.onclick = () => {
-      open(button.dataset.tab);
-      ask();
-    };
-  }
+    ask();
+  });
 
-  find(".lit").onpointerdown = ({ target, clientX, clientY }) => {
-    if (!target.dataset.layer) return;
-    const { layer, columns, rows } = target.dataset;
-    const box = target.getBoundingClientRect();
-    const column = Math.floor(((clientX - box.left) / box.width) * columns);
-    const row = Math.floor(((clientY - box.top) / box.height) * rows);
-    choices.neuron = [Number(layer), row * columns + column];
+  find(".lit").onpointerdown = (event) => {
+    choices.neuron = neuronAt(event) ?? choices.neuron;
     ask();
   };
   find(".fine-tune").onclick = () => ask({ tab: "teach", fine_tune: true });

@@ -68,9 +68,9 @@ export function createPad(canvas, onChange) {
     paint,
     strokes: () => strokes,
     canUndo: () => undoStack.length > 0,
-    clear() {
+    replace(next) {
       pointer = null;
-      replaceStrokes([]);
+      replaceStrokes(next);
     },
     undo() {
       pointer = null;

@@ -18,3 +18,39 @@ export function repeat(container, template, items, show = fill) {
   }
   items.forEach((item, index) => show(container.children[index], item, index));
 }
+
+export function wireTabs(root, first, onOpen) {
+  function show(tab) {
+    for (const element of root.querySelectorAll("[data-tab]")) {
+      const isOpen = element.dataset.tab === tab;
+      if (element.role === "tab") element.ariaSelected = isOpen;
+      else element.hidden = !isOpen;
+    }
+  }
+  show(first);
+  for (const button of root.querySelectorAll("[role=tab]")) {
+    button.onclick = () => {
+      show(button.dataset.tab);
+      onOpen(button.dataset.tab);
+    };
+  }
+}
+
+// Each of a diagnosis's findings, with a button that opens the settings to try.
+export function showFindings(root, findings, page) {
+  const [list, template] = [".findings", ".finding-template"].map((s) => root.querySelector(s));
+  repeat(list, template, findings, (element, finding) => {
+    fill(element, finding);
+    element.querySelector("button").onclick = () => page().setTriggerValue("go", finding.link);
+  });
+}
+
+// The [layer, number] under the pointer, in a drawing of a lit network.
+export function neuronAt({ target, clientX, clientY }) {
+  const { layer, columns, rows } = target.dataset;
+  if (!layer) return null;
+  const box = target.getBoundingClientRect();
+  const column = Math.floor(((clientX - box.left) / box.width) * columns);
+  const row = Math.floor(((clientY - box.top) / box.height) * rows);
+  return [Number(layer), row * columns + column];
+}

@@ -1,14 +1,14 @@
 const RECONNECT_MS = 700;
 
-// A line to the server with one question in flight at most. Questions asked meanwhile become one,
-// which is worded by `question()` only when it is sent.
+// A line to the server with one question in flight. Questions asked meanwhile become one, which is
+// worded by `question()` only when it is sent. Where the server holds a question until it has news,
+// `interrupt` lets one more go, which makes it answer.
 export function connect(view, root, { question, onAnswer }) {
   const address = new URL(`../live/${view}`, import.meta.url);
   address.protocol = address.protocol.replace("http", "ws");
   let socket;
-  let asked;
-  let waiting = true;
-  let askAgain = false;
+  let inFlight = [];
+  let owed = 0; // how many questions may be in flight for the next one to go
   let closed = false;
 
   function open() {
@@ -16,32 +16,42 @@ export function connect(view, root, { question, onAnswer }) {
     socket = new WebSocket(address);
     socket.onopen = () => {
       root.classList.remove("offline");
-      waiting = false;
+      inFlight = [];
       ask();
     };
     socket.onmessage = (event) => {
-      waiting = false;
+      const asked = inFlight.shift();
       onAnswer(JSON.parse(event.data), asked);
-      if (askAgain) ask();
+      send();
     };
     socket.onclose = () => {
       root.classList.add("offline");
-      waiting = true;
       setTimeout(open, RECONNECT_MS);
     };
   }
 
-  function ask() {
-    askAgain = waiting;
-    if (waiting || closed) return;
-    waiting = true;
-    asked = question();
+  function send() {
+    if (inFlight.length >= owed || socket.readyState !== WebSocket.OPEN) return;
+    owed = 0;
+    const asked = question();
+    inFlight.push(asked);
     socket.send(asked instanceof Blob ? asked : JSON.stringify(asked));
+  }
+
+  function ask() {
+    owed = Math.max(owed, 1);
+    send();
+  }
+
+  function interrupt() {
+    owed = 2;
+    send();
   }
 
   open();
   return {
     ask,
+    interrupt,
     close() {
       closed = true;
       socket.close();

@@ -1,0 +1,1 @@
+"""Lessons: their file format, their experiments, and the maths that they step through."""

@@ -1,0 +1,75 @@
+"""A lesson: read and explore, guess, run the experiment, and see it explained."""
+
+import streamlit as st
+
+from mlp.lessons.lesson import Lesson
+from mlp.lessons.measures import Results, with_results
+from mlp.training.presets import link_to
+from mlp.ui import session
+from mlp.ui.components import live_view, page_for
+from mlp.ui.experiment_view import experiment_runs, experiment_state, results_of, start_experiment
+from mlp.ui.explorers import EXPLORERS
+
+
+def show_lesson(lesson: Lesson) -> None:
+    runs = experiment_runs(session.lab(), session.owner(), lesson)
+    state, is_running = experiment_state(runs), any(run.is_active for run in runs)
+
+    reading, exploring = st.columns([2, 3] if lesson.explorer else [3, 1], gap="large")
+    with reading:
+        st.markdown(lesson.text)
+        guess = _ask_for_a_guess(lesson, has_run=bool(runs), is_running=is_running)
+    if lesson.explorer:
+        with exploring, st.container(border=True, key="explorer"):
+            st.fragment(EXPLORERS[lesson.explorer])()
+
+    with st.container():
+        if runs:
+            live_view(
+                "experiment", runs[0].id, lesson=lesson.id, state=state, is_running=is_running
+            )
+        if results := results_of(lesson, runs):
+            _explain(lesson, results, guess)
+
+    if lesson.maths:
+        st.markdown("#### The maths, and the code that runs it", anchors=False)
+    for maths in lesson.maths:
+        formula, source = st.columns([1, 2], gap="medium", vertical_alignment="center")
+        formula.latex(maths.formula)
+        if maths.functions:
+            source.code(maths.source, language="python")
+
+    link = link_to(lesson.try_next)
+    page = "Playground" if lesson.try_next.has_points else "Train"
+    label = f"Go on in {page}, with this lesson's settings"
+    st.page_link(page_for(link), label=label, icon=":material/arrow_forward:", query_params=link)
+
+
+def _ask_for_a_guess(lesson: Lesson, has_run: bool, is_running: bool) -> str | None:
+    with st.container(border=True):
+        question, key = f"**Guess first.** {lesson.question}", f"guess {lesson.id}"
+        guess = st.radio(question, lesson.choices, None, key=key, persist_state="session")
+        st.button(
+            "Run it again" if has_run else "Run the experiment",
+            key="experiment-start",
+            type="secondary" if has_run else "primary",
+            icon=":material/science:",
+            on_click=start_experiment,
+            args=(session.lab(), session.owner(), lesson),
+            disabled=is_running,
+        )
+    return guess
+
+
+def _explain(lesson: Lesson, results: Results, guess: str | None) -> None:
+    with st.container(border=True, key="explanation"):
+        failed = [claim.text for claim in lesson.claims if not claim.holds(results)]
+        if failed:
+            st.warning(
+                f"This run did not go as the lesson expects. It is not so that `{failed[0]}`."
+            )
+        elif guess == lesson.answer:
+            st.success(f"You guessed right: {lesson.answer}")
+        else:
+            st.info(f"{'Not quite. ' if guess else ''}The answer: {lesson.answer}")
+        st.markdown(with_results(lesson.explanation, results))

@@ -1,0 +1,117 @@
+"""What the pages that watch a run have in common: its status, and sending only what is new."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from mlp.figures.charts import Figure
+from mlp.figures.curves import Curves
+from mlp.runs.run import Run, Status
+from mlp.training.diagnosis import Finding, diagnose
+from mlp.training.model import Model
+from mlp.training.presets import link_to
+from mlp.training.progress import explain_ending
+from mlp.training.settings import Settings
+from mlp.ui import wording
+
+SERIES = ("x", "y", "text")
+MISSING = "–"
+
+
+class Differences:
+    """Remembers what one browser has been sent."""
+
+    def __init__(self, charts: Sequence[str] = ()) -> None:
+        self._charts = charts
+        self._sent: dict[str, Any] = {}
+
+    def news(self, frame: dict[str, Any]) -> dict[str, Any]:
+        news = {name: part for name, part in frame.items() if part != self._sent.get(name)}
+        for chart in news.keys() & self._charts:
+            news[chart] = _chart_update(self._sent.get(chart), news[chart])
+        self._sent |= frame
+        return news
+
+
+def run_state(run: Run | None) -> str:
+    """When this changes, so must the page's buttons."""
+    return f"{run.id} {run.status}" if run else "no run"
+
+
+def previous_curves(runs: Sequence[Run]) -> Curves | None:
+    """Those of the last run that got anywhere, before the latest and on the same data."""
+    for run in reversed(runs[:-1]):
+        if (
+            run.step
+            and not run.has_diverged
+            and run.plan.settings.data == runs[-1].plan.settings.data
+        ):
+            return run.plan, run.history
+    return None
+
+
+def run_findings(run: Run) -> list[dict[str, Any]]:
+    if run.progress is None:
+        return []
+    layers = run.statistics[max(run.statistics)]
+    findings = diagnose(run.plan, run.progress, run.history, layers)
+    return [_offer(finding, replace(run.plan.settings, lr=run.lr)) for finding in findings]
+
+
+def _offer(finding: Finding, settings: Settings) -> dict[str, Any]:
+    better = replace(settings, **finding.remedy)
+    return {
+        "name": finding.name + ".",
+        "evidence": finding.evidence,
+        "remedy": "Try " + wording.changes(better, finding.remedy),
+        "link": link_to(better),
+    }
+
+
+def _chart_update(old: Figure | None, new: Figure) -> dict[str, Any]:
+    """Just the new points, if nothing else differs."""
+    if old is None or old["layout"] != new["layout"]:
+        return {"figure": new}
+    added = []
+    for before, after in zip(old["data"], new["data"], strict=True):
+        count = len(before["x"])
+        if before != after | {series: after[series][:count] for series in SERIES}:
+            return {"figure": new}
+        added.append({series: after[series][count:] for series in SERIES})
+    return {"append": added}
+
+
+def run_status(run: Run | None, model: Model | None) -> dict[str, Any]:
+    loss = accuracy = test = speed = MISSING
+    if model and model.history.points:
+        validation = model.progress.validation or model.history.points[-1].validation
+        loss = f"{validation.loss:.3g}" if math.isfinite(validation.loss) else MISSING
+        accuracy = f"{validation.accuracy:.{2 if model.progress.validation else 1}%}"
+        if model.progress.test:
+            test = f"{model.progress.test.accuracy:.2%}"
+        if run and run.status is Status.TRAINING and run.examples_a_second:
+            speed = f"{run.examples_a_second:,.0f}"
+        elif model.progress.ending and model.progress.step:
+            speed = f"{model.plan.examples_seen(model.progress.step) / model.progress.seconds:,.0f}"
+    status = {"loss": loss, "accuracy": accuracy, "test": test, "speed": speed}
+    if run is None:
+        return status | {"progress": 0, "findings": []}
+    return status | {
+        "name": wording.run_name(run) + (f" on the {run.device_name}" if run.device_name else ""),
+        "message": _message(run),
+        "trouble": run.has_diverged or run.status is Status.FAILED,
+        "progress": run.step / run.plan.total_steps,
+        "step": run.step,
+        "findings": run_findings(run),
+    }
+
+
+def _message(run: Run) -> str:
+    if run.status is Status.FAILED:
+        return f"This run had to stop: {run.failure}."
+    if run.progress is None:
+        return "Starting…"
+    if run.progress.ending:
+        return explain_ending(run.plan, run.progress)
+    return f"{run.status.capitalize()}: {wording.position(run)}"

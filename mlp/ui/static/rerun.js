@@ -1,0 +1,31 @@
+const GRACE_MS = 250; // after a click, the page's own rerun is usually on its way
+const RETRY_MS = 2000; // a trigger is lost while Streamlit is reconnecting
+
+// Reruns the page whenever its widgets were drawn for another state than the server is in.
+export function watchState() {
+  let page;
+  let serverState;
+  let timer;
+
+  function compare(delay) {
+    clearTimeout(timer);
+    if (!page || !serverState || serverState === page.data.state) return;
+    timer = setTimeout(() => {
+      page.setTriggerValue("stale", serverState);
+      compare(RETRY_MS);
+    }, delay);
+  }
+
+  return {
+    onPage(component) {
+      page = component;
+      compare(GRACE_MS);
+    },
+    onServer(state) {
+      if (state === serverState) return;
+      serverState = state;
+      compare(GRACE_MS);
+    },
+    close: () => clearTimeout(timer),
+  };
+}
