@@ -37,7 +37,8 @@ STOPWATCH = """selector => {
     };
     const [css, text] = selector.split(" ~~ ");
     const matches = () => document.querySelector(css)?.textContent.includes(text ?? "");
-    for (const kind of ["pointerdown", "input"]) addEventListener(kind, begin, { capture: true, once: true });
+    const first = { capture: true, once: true };
+    for (const kind of ["pointerdown", "input"]) addEventListener(kind, begin, first);
   });
 }"""
 
