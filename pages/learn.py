@@ -34,7 +34,8 @@ with st.container():
         st.button("Back", on_click=go_to, args=(ids[place - 1],), disabled=place == 0)
         following = ids[(place + 1) % len(ids)]
         st.button("Next", on_click=go_to, args=(following,), disabled=following == ids[0])
-st.session_state["lesson in address"] = chosen
-if linked != chosen:
+# Only when the reader moves on: writing it on arrival would cost an extra press of Back.
+if chosen != (linked or st.session_state.get("lesson in address", chosen)):
     st.query_params.from_dict({"lesson": chosen})
+st.session_state["lesson in address"] = chosen
 show_lesson(lessons[chosen])

@@ -82,7 +82,9 @@ def signal_figure(hidden: Sequence[LayerStatistics]) -> Figure:
         | {"mode": "lines+markers"}
         for name, colour in zip(("activations", "gradients"), colours.SERIES, strict=False)
     ]
-    y_axis = {"type": "log", "range": [-12, 6], "dtick": 3, "exponentformat": "power"}
+    spreads = [_positive(v) for layer in hidden for v in (layer.activations, layer.gradients)]
+    powers = [math.log10(spread) for spread in (*spreads, 1e-4, 1) if spread]
+    y_axis = {**LOG_AXIS, "range": [min(powers) - 0.3, max(powers) + 0.3]}
     x_axis = {"dtick": 1, "range": [0.5, len(hidden) + 0.5]}
     return chart(traces, "Hidden layer", "Spread before training", x_axis, y_axis, legend=True)
 

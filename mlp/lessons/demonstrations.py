@@ -58,9 +58,9 @@ def signals_at_start(activation: str, rule: str, scale: float) -> tuple[LayerSta
 
 
 def loss_and_slope(weight: float) -> tuple[float, float]:
-    """Of a softmax regression on noisy clusters, with one weight free: that from x to orange."""
+    """Of a softmax regression on noisy moons, with one weight free: that from x to orange."""
     examples = (
-        adjust(preset_settings("playground"), {"data": "clusters", "noise": 1}).dataset().train
+        adjust(preset_settings("playground"), {"data": "moons", "noise": 0.5}).dataset().train
     )
     network = Network((2, 2), ACTIVATIONS["linear"], torch.zeros(6))
     network.weights[0][0, 1] = weight

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from mlp.errors import LabError
 from mlp.training import probing
 from mlp.training.evaluation import Score
@@ -31,7 +33,11 @@ class Measure(NamedTuple):
     of: Callable[[Model], float]
 
     def show(self, value: float) -> str:
-        return format(value, self.style) if abs(value) < 1e12 else "blown up"
+        if not abs(value) < 1e12:
+            return "blown up"
+        if self.style == "in full":  # 0.0000067 looks as small as it is, and 6.7e-06 does not
+            return np.format_float_positional(value, 2, fractional=False, trim="-")
+        return format(value, self.style)
 
 
 MEASURES = {
@@ -49,7 +55,7 @@ MEASURES = {
     "parameters": Measure("Parameters", ",.0f", lambda m: m.network.parameters.numel()),
     "first_gradient": Measure(
         "First layer's gradient at the start",
-        ".1e",
+        "in full",
         lambda m: statistics_of(untrained(m.plan))[0].gradients,
     ),
     "stuck_share": Measure(
@@ -69,7 +75,7 @@ NUMBER = r"\d*\.?\d+"
 TERM = re.compile(
     rf"\s*(?:(?:({NUMBER})\s*\*\s*)?(\w+)\.([a-z_]+)\s*(?:([+-]\s*{NUMBER}))?|({NUMBER}))\s*"
 )
-PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\.([a-z_]+)\}")
+PLACEHOLDER = re.compile(r"\{([A-Za-z_]\w*)\.([A-Za-z_]\w*)\}")
 
 
 class Term(NamedTuple):

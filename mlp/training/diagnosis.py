@@ -39,7 +39,7 @@ def diagnose(
     findings = [
         _rate_too_high(plan, lr, history, layers[:-1]),
         _dead_neurons(plan, history, layers[:-1]),
-        stalled,
+        stalled or _saturation(plan, history, layers[:-1]),
         _overfitting(plan, history),
     ]
     return [finding for finding in findings if finding]
@@ -120,6 +120,15 @@ def _dead_neurons(
     evidence = f"{share:.0%} of layer {number}'s neurons never fire, and so cannot learn."
     remedy = {"activation": "leaky-relu", "lr": lower_rate(plan.settings, 3 * plan.settings.lr)}
     return Finding("Dead ReLUs", evidence, remedy)
+
+
+def _saturation(plan: Plan, history: History, hidden: Sequence[LayerStatistics]) -> Finding | None:
+    settings, share = plan.settings, max((layer.stuck_share for layer in hidden), default=0)
+    is_hurting = share > 0.7 and history.points[-1].train.accuracy < 0.93
+    if ACTIVATIONS[settings.activation].can_die or settings.init_scale <= 2 or not is_hurting:
+        return None
+    evidence = f"Large starting weights leave {share:.0%} of a layer's neurons on the flat ends."
+    return Finding("Saturated neurons", evidence, {"init_scale": 1})
 
 
 def _overfitting(plan: Plan, history: History) -> Finding | None:

@@ -57,10 +57,16 @@ def _component(view: str) -> Any:
     # Not isolated, since Plotly puts its styles in the page's head.
     return st.components.v2.component(
         f"mlp_lab_{view}",
-        html=Template(_static(f"{view}.html")).substitute(run_header=_static("run_header.html")),
+        html=_html(view),
         js=_static("mount.js"),
         isolate_styles=False,
     )
+
+
+def _html(name: str) -> str:
+    """With each $name replaced by that file."""
+    template = Template(_static(f"{name}.html"))
+    return template.substitute({part: _html(part) for part in template.get_identifiers()})
 
 
 @cache

@@ -48,4 +48,4 @@ def _health(subject: Subject) -> str:
         return "Only its first and last moments are kept. Train a network to see all between."
     if subject.latest.progress.step < SETTLING_STEPS:
         return "Too early for a diagnosis."
-    return "Diagnosis: nothing looks wrong."
+    return "Diagnosis: none of the usual faults."

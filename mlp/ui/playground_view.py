@@ -36,6 +36,11 @@ class PlaygroundView:
         frame: dict[str, Any] = {"state": run_state(run)}
         if run and not (run.is_active or has_settings(run, settings)):
             run = None  # show what Train would start from
+        elif run and (run.plan.settings.data, run.plan.settings.points) != (
+            settings.data,
+            settings.points,
+        ):
+            run = None  # other points have been chosen or placed, and must be seen
         model, problem = (run.model(), "") if run else _preview(settings)
         frame["status"] = run_status(run, model)
         if run is None:
@@ -48,7 +53,9 @@ class PlaygroundView:
         shown = run.plan.settings if run else settings
         frame |= {"points": plane("", shown.dataset()), "is_own": shown.data == "own"}
         if model is None:
-            return self._differences.news(frame | ({} if run else {"regions": "", "diagram": ""}))
+            return self._differences.news(
+                frame | ({} if run else {"regions": "", "diagram": "", "neuron": False})
+            )
         neuron = tapped_neuron(model, request.get("neuron"))
         if run and neuron and (edit := request.pop("edit", None)):
             _edit(run, model, neuron, edit)
@@ -100,11 +107,12 @@ def _incoming(model: Model, neuron: Neuron) -> list[tuple[str, int]]:
 
 def _weights_panel(model: Model, trace: Trace, neuron: Neuron, run: Run | None) -> dict[str, Any]:
     can_edit = run is not None and run.status is Status.PAUSED
+    hint = "Change a weight, and watch." if can_edit else "Press Pause to edit these."
+    if run is None or not run.is_active:
+        hint = "Weights can be edited in a paused run: press Train, then Pause."
     return {
         "name": wording.neuron_name(model, *neuron),
-        "hint": "Change a weight, and watch."
-        if can_edit
-        else "Press Pause or One step to edit these.",
+        "hint": hint,
         "map": neuron_map(trace, *neuron),
         "can_edit": can_edit,
         "weights": [

@@ -112,7 +112,7 @@ def test_every_lesson_opens_with_its_explorer(visit):
     for number, lesson in enumerate(load_lessons()[0].values()):
         if number:
             page.get_by_role("button", name="Next").click()
-        expect(page).to_have_url(re.compile(f"lesson={lesson.id}$"))
+            expect(page).to_have_url(re.compile(f"lesson={lesson.id}$"))
         expect(page.get_by_text(lesson.question)).to_be_visible()
         expect(page.get_by_test_id("stApp")).to_have_attribute(
             "data-test-script-state", "notRunning"

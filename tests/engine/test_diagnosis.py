@@ -43,6 +43,7 @@ def watch(preset, changes, until=10**9):
         ("Vanishing gradients", "quick", {"hidden": DEEP, "activation": "tanh", "init_scale": 0.1}),
         ("Dead ReLUs", "quick", {"optimiser": "adam", "lr": 0.05, "schedule": "constant"}),
         ("Dead ReLUs", "playground", {"activation": "relu", "lr": 0.3}),
+        ("Saturated neurons", "quick", {"activation": "tanh", "init_scale": 30, "lr": 0.05}),
         ("Identical neurons", "quick", {"init": "zeros"}),
         ("Identical neurons", "quick", {"init": "zeros", "activation": "sigmoid"}),
     ],

@@ -1,5 +1,7 @@
 """One training step, a stage at a time, on a tiny network or on the reader's own drawing."""
 
+import re
+
 import streamlit as st
 import torch
 
@@ -14,6 +16,7 @@ from mlp.ui.components import live_view, show_problem
 
 TINY, DRAWING = "A tiny network", "Your drawing"
 STAGES = ("Forward", "Loss", "Chain rule", "Check", "Update")
+RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 
 state = st.session_state
 
@@ -51,7 +54,9 @@ def _drawing() -> Walkthrough | None:
     with pad:
         if (strokes := live_view("sketch", strokes=state.get("sketched", []))) is not None:
             state.sketched, state[f"steps taken {DRAWING}"] = strokes, []
-    label = beside.selectbox("It is a", range(10), 3, filter_mode=None)
+    label = beside.selectbox(
+        "It is a", range(10), None, placeholder="As it reads", filter_mode=None
+    )
     try:
         marks = page_of_strokes(state.get("sketched", [])).marks
     except LabError as error:
@@ -62,6 +67,7 @@ def _drawing() -> Walkthrough | None:
         return None
     reader, state.framed = small_reader(), frame(Mark.joining(marks))
     inputs = reader.scaling(torch.tensor(state.framed).view(1, -1)).double()
+    label = int(reader.predict(state.framed)[0]) if label is None else label
     return Walkthrough(reader.network.holding(reader.network.parameters.double()), inputs, label)
 
 
@@ -151,7 +157,7 @@ def _check(walk: Walkthrough, weight: Weight) -> None:
 def _update(walks: list[Walkthrough], weight: Weight, rates: list[float]) -> None:
     walk = walks[-1]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        rate = st.select_slider("Learning rate", [0.01, 0.03, 0.1, 0.3, 1.0, 3.0], 0.1)
+        rate = st.select_slider("Learning rate", RATES, 0.1 if walk.inputs.numel() == 2 else 0.003)
         st.button("Take the step", type="primary", on_click=rates.append, args=(rate,))
         st.button("Undo", on_click=_undo, args=(rates,), disabled=not rates)
     old, gradient, new = (
@@ -169,7 +175,10 @@ def _undo(rates: list[float]) -> None:
 
 
 def _lines(*lines: str) -> None:
-    st.latex(r"\begin{gathered}" + r"\\".join(lines) + r"\end{gathered}")
+    text = re.sub(
+        r"(?<=\d)e([+-]\d+)", lambda m: rf"{{\times}}10^{{{int(m[1])}}}", r"\\".join(lines)
+    )
+    st.latex(r"\begin{gathered}" + text + r"\end{gathered}")
 
 
 def _n(value: float | torch.Tensor) -> str:

@@ -58,17 +58,17 @@ def softmax() -> None:
 
 
 def descent() -> None:
-    rate = st.select_slider("Learning rate", [0.1, 0.3, 1, 2, 4, 8, 16, 32], 0.3)
-    path = demonstrations.descend(-2.0, float(rate), DESCENT_STEPS)
+    rate = st.select_slider("Learning rate", [0.03, 0.1, 0.3, 1, 2, 4, 8, 12], 0.1)
+    path = demonstrations.descend(2.0, float(rate), DESCENT_STEPS)
 
     def with_losses(weights: list[float]) -> list[tuple[float, float]]:
         return [(weight, demonstrations.loss_and_slope(weight)[0]) for weight in weights]
 
-    curve, steps = with_losses(torch.linspace(-2.5, 22, 120).tolist()), with_losses(path)
+    curve, steps = with_losses(torch.linspace(-11, 8, 120).tolist()), with_losses(path)
     live_view("figure", key="descent", chart=descent_figure(curve, steps))
     st.markdown(
         f"A real loss, with one weight left free. After {DESCENT_STEPS} steps it is "
-        f"**{steps[-1][1]:.3f}**, and the lowest possible is {min(loss for _, loss in curve):.3f}."
+        f"**{steps[-1][1]:.3f}**, and the lowest possible is {min(loss for _, loss in curve + steps):.3f}."
     )
 
 
