@@ -59,7 +59,7 @@ class Mark:
 
     @cached_property
     def box(self) -> Box:
-        return Box(*self.points.min(axis=0).tolist(), *self.points.max(axis=0).tolist())
+        return Box(*(float(end(axis)) for end in (np.min, np.max) for axis in self.points.T))
 
     @classmethod
     def along(cls, stroke: Points, pen: float) -> "Mark":

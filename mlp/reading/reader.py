@@ -58,12 +58,14 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, temperature: float | None = None) -> None:
         if not model.settings.has_digits:
             raise LabError(f"This network was trained on {model.settings.data}, not on digits.")
         self.model = model
-        self.temperature = model.progress.temperature or fit_temperature(
-            model.network, model.scaling, mnist().validation
+        self.temperature = (
+            model.progress.temperature
+            or temperature
+            or fit_temperature(model.network, model.scaling, mnist().validation)
         )
 
     def read(self, page: Page, stages: Stages = ALL_STAGES) -> Reading:

@@ -23,7 +23,7 @@ from mlp.training.scaling import Scaling
 from mlp.training.settings import SETTINGS
 from mlp.training.snapshots import LayerStatistics, Snapshot
 
-FRAME_SECONDS = 0.07
+FRAME_SECONDS = 0.08
 MOST_OVERHEAD_SHARE = 0.2  # of a slice; a large network takes long to measure and save
 
 

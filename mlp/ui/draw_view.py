@@ -1,5 +1,6 @@
 """Answers the Draw page. An uploaded picture stays in memory here until the page closes."""
 
+import time
 from dataclasses import fields
 from functools import lru_cache
 from typing import Any
@@ -14,9 +15,13 @@ from mlp.reading.picture_files import Picture, decode
 from mlp.reading.reader import Digit, Reader, Reading
 from mlp.reading.strokes import page_of_strokes
 from mlp.runs.lab import Lab
+from mlp.runs.run import Run
+from mlp.training.model import Model
 from mlp.ui import draw_panels, teaching
 from mlp.ui.live_requests import whole_number
 from mlp.ui.readers import describe_reader, find_reader, name_of, reader_names
+
+CALIBRATION_SECONDS = 5
 
 
 class DrawView:
@@ -24,7 +29,8 @@ class DrawView:
         self._lab, self._owner = lab, owner
         self._picture: Picture | None = None
         # Choosing another digit, neuron or tab should not read a photo all over again.
-        self._reader_for = lru_cache(maxsize=1)(Reader)
+        self._reader: Reader | None = None
+        self._calibrated: tuple[Run | None, float] = None, 0.0
         self._page_of = lru_cache(maxsize=1)(page_of_picture)
         self._read = lru_cache(maxsize=1)(Reader.read)
 
@@ -36,7 +42,7 @@ class DrawView:
             return {"send_picture": True}  # this is a new connection
 
         model, run = find_reader(self._lab, self._owner, request.get("network"))
-        reader, stages = self._reader_for(model), _stages(request.get("stages_off"))
+        reader, stages = self._reader_for(model, run), _stages(request.get("stages_off"))
         if request.get("use_picture"):
             page = self._page_of(self._picture, stages)
         else:
@@ -66,6 +72,16 @@ class DrawView:
                     self._lab, self._owner, request, model, name, digit
                 )
         return answer
+
+    def _reader_for(self, model: Model, run: Run | None) -> Reader:
+        """A network in training changes at every stroke, and calibrating it is slow."""
+        if self._reader is None or self._reader.model is not model:
+            last_run, when = self._calibrated
+            if self._reader and run is last_run and time.monotonic() < when + CALIBRATION_SECONDS:
+                self._reader = Reader(model, self._reader.temperature)
+            else:
+                self._reader, self._calibrated = Reader(model), (run, time.monotonic())
+        return self._reader
 
 
 def _stages(switched_off: object) -> Stages:

@@ -25,7 +25,7 @@ export function watchRun(view, root, { question, onFrame }) {
     onFrame(frame, shown);
     find(".key .previous").hidden = !shown.has_previous;
     const changed = Object.keys(charts).filter((name) => frame[name]);
-    await Promise.all(changed.map((name) => charts[name].update(frame[name], shown.series)));
+    await Promise.allSettled(changed.map((name) => charts[name].update(frame[name], shown.series)));
     root.dataset.step = shown.status?.step ?? "";
     requestAnimationFrame(server.ask); // so a hidden tab asks for nothing
   }
