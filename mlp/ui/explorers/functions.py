@@ -65,10 +65,11 @@ def descent() -> None:
         return [(weight, demonstrations.loss_and_slope(weight)[0]) for weight in weights]
 
     curve, steps = with_losses(torch.linspace(-11, 8, 120).tolist()), with_losses(path)
+    lowest = min(loss for _, loss in curve + steps)
     live_view("figure", key="descent", chart=descent_figure(curve, steps))
     st.markdown(
         f"A real loss, with one weight left free. After {DESCENT_STEPS} steps it is "
-        f"**{steps[-1][1]:.3f}**, and the lowest possible is {min(loss for _, loss in curve + steps):.3f}."
+        f"**{steps[-1][1]:.3f}**, and the lowest possible is {lowest:.3f}."
     )
 
 
