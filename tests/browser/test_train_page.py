@@ -145,7 +145,7 @@ def test_bad_settings_are_named_and_stay_text(visit):
     name = status(page, "name").inner_text()
     fill(page, "Hidden layers", "5000")
     press(page, "Train")
-    expect(page.locator(".lab-problem")).to_have_text(re.compile("each from 1 to 4,096"))
+    expect(page.locator(".lab-problem")).to_have_text([re.compile("each from 1 to 4,096")])
     expect(status(page, "name")).to_have_text(name)
 
 
