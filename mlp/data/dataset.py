@@ -1,12 +1,32 @@
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
+from mlp.data.columns import Column
+
+
+class Kind(StrEnum):
+    DRAWINGS = "drawings"  # 28 × 28, with the ink framed as MNIST's is, so Draw can be used
+    PICTURES = "pictures"  # any others of 28 × 28
+    TABLE = "table"
+    POINTS = "points"
+
+
+class Profile(NamedTuple):
+    """What settings need to know about a data set."""
+
+    kind: Kind
+    training_examples: int
+    features: int
+    classes: int
+
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    inputs: Tensor  # (examples, features), unscaled: pixels run from 0 for paper to 255 for ink
+    inputs: Tensor  # (examples, features), pixels from 0 for paper to 255, or encoded columns
     labels: Tensor  # (examples,), each an index into the data set's classes
 
     def __len__(self) -> int:
@@ -37,6 +57,18 @@ class Dataset:
     validation: Split
     test: Split
     classes: tuple[str, ...]
+    kind: Kind
+    columns: tuple[Column, ...] = ()  # of a table
+    notes: tuple[str, ...] = ()  # for the user: what was left out of it, and why
+
+    @property
+    def profile(self) -> Profile:
+        return Profile(self.kind, len(self.train), self.features, len(self.classes))
+
+    def guessing_accuracy(self, examples: Split) -> float:
+        """That of always answering with the commonest class in training."""
+        commonest = self.train.labels.bincount()[: len(self.classes)].argmax()
+        return int((examples.labels == commonest).sum()) / len(examples)
 
     @property
     def features(self) -> int:

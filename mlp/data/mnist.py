@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from mlp.data.dataset import Dataset, Split
+from mlp.data.dataset import Dataset, Kind, Split
 
 FOLDER = Path(__file__).with_name("mnist_files")
 SIDE = 28
@@ -24,6 +24,7 @@ def mnist() -> Dataset:
         validation=digits[TRAINING_EXAMPLES:],
         test=_read_split("t10k"),
         classes=DIGITS,
+        kind=Kind.DRAWINGS,
     )
 
 
@@ -33,7 +34,7 @@ def shuffled_mnist() -> Dataset:
     order, plain = pixel_shuffle(), mnist()
     splits = plain.train, plain.validation, plain.test
     train, validation, test = (Split(split.inputs[:, order], split.labels) for split in splits)
-    return Dataset(train, validation, test, DIGITS)
+    return Dataset(train, validation, test, DIGITS, Kind.PICTURES)
 
 
 def pixel_shuffle() -> Tensor:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from mlp.data.dataset import Dataset, Split
+from mlp.data.dataset import Dataset, Kind, Split
 
 REACH = 3.0  # x and y run from -REACH to REACH
 POINTS = 480
@@ -107,7 +107,7 @@ def point_dataset(
     else:
         points, test, classes = draw(POINTS), draw(POINTS), SHAPES[shape].classes
     is_training = _evenly_chosen(points.labels, train_share)
-    return Dataset(points[is_training], points[~is_training], test, CLASSES[:classes])
+    return Dataset(points[is_training], points[~is_training], test, CLASSES[:classes], Kind.POINTS)
 
 
 def _evenly_chosen(labels: Tensor, share: float) -> Tensor:

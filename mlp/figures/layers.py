@@ -63,15 +63,13 @@ def representation_map(places: Tensor, labels: Tensor, settings: Settings) -> st
     spread = places.square().sum(dim=1).mean().sqrt().clamp(min=1e-30)
     places = (places / spread * torch.tensor([58, -58])).clamp(-98, 98).round().int()
     palette = colours.POINT_CLASSES if settings.has_points else colours.SERIES
-    dots, names = [], []
+    dots, names, classes = [], [], settings.dataset().classes
     for label in labels.unique().tolist():
         own = places[labels == label]
         path = "".join(f"M{x} {y}h0" for x, y in own.tolist())
         dots.append(f'<path d="{path}" stroke="{palette[label]}" class="dots"/>')
         x, y = own.median(dim=0).values.tolist()
-        names.append(
-            f'<text x="{x}" y="{y + 5}" class="tag">{escape(settings.classes[label])}</text>'
-        )
+        names.append(f'<text x="{x}" y="{y + 5}" class="tag">{escape(classes[label])}</text>')
     return (
         '<svg viewBox="-100 -100 200 200" role="img" aria-label="A map of the examples">'
         f"{''.join(dots + names)}</svg>"

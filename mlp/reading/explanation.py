@@ -34,7 +34,7 @@ def evidence(model: Model, pixels: Pixels, answer: int, rival: int) -> Tensor:
 def nearest_training_digits(settings: Settings, pixels: Pixels, count: int) -> Split:
     """Compared at half size, where a line that is a pixel off still counts as close."""
     target = _halved(torch.tensor(pixels).view(1, -1))[0]
-    sets = [(mnist().train, settings.train_size), (styled_digits(), settings.styled_examples)]
+    sets = [(mnist().train, settings.real_examples), (styled_digits(), settings.styled_examples)]
     found, distances = [], []
     for examples, used in sets:
         small, squares = _prepared(examples)

@@ -1,14 +1,11 @@
 """The SQLite database in the user's data folder."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
-
-import platformdirs
 
 from mlp.errors import LabError
+from mlp.storage import data_folder, make_folder
 
 # The format's version is the number of these that have been applied.
 MIGRATIONS = (
@@ -22,15 +19,11 @@ MIGRATIONS = (
 )
 
 
-def data_folder() -> Path:
-    return Path(os.environ.get("MLP_LAB_HOME") or platformdirs.user_data_dir("mlp-lab", False))
-
-
 @contextmanager
 def transaction() -> Iterator[sqlite3.Connection]:
     path = data_folder() / "lab.sqlite"
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(path.parent)
         with closing(sqlite3.connect(path)) as database, database:
             database.execute("BEGIN IMMEDIATE")
             (version,) = database.execute("PRAGMA user_version").fetchone()

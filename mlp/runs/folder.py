@@ -12,7 +12,7 @@ import torch
 from torch import Tensor
 
 from mlp.data.dataset import Split
-from mlp.training.fine_tuning import HeadStart
+from mlp.training.head_start import HeadStart
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,14 @@ class RunFolder:
     def write_head_start(self, head_start: HeadStart) -> None:
         examples = head_start.examples
         self.write_centre(head_start.centre)
-        self._write("first-parameters", head_start.parameters)
+        self._write("first-parameters", head_start.vectors)
         self._write("own-examples", torch.column_stack([examples.labels, examples.inputs]).float())
 
     def read_head_start(self) -> HeadStart:
         centre = self.read_centre()
         rows = self._read("own-examples").view(-1, 1 + len(centre))
         examples = Split(rows[:, 1:].to(torch.uint8), rows[:, 0].long())
-        return HeadStart(self._read("first-parameters"), centre, examples)
+        return HeadStart(self._read("first-parameters")[None], centre, examples)
 
     def delete(self) -> None:
         shutil.rmtree(self.path, ignore_errors=True)

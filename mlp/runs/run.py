@@ -159,7 +159,12 @@ class Run:
                 network = Network(settings.widths, ACTIVATIONS[settings.activation], parameters)
                 scaling = Scaling(settings.input_divisor, self.folder.read_centre())
                 self._model = Model(
-                    network, scaling, settings.classes, self.plan, self.progress, self.history
+                    network,
+                    scaling,
+                    settings.dataset().classes,
+                    self.plan,
+                    self.progress,
+                    self.history,
                 )
             return self._model
 

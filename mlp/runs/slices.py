@@ -96,7 +96,7 @@ def _resume(work: Slice) -> Trainer:
     if sum(10**5 + other.network.parameters.numel() for other in others) > KEPT_NUMBERS:
         _recent.clear()
     if trainer is None or work.progress is None:
-        head_start = work.folder.read_head_start() if work.plan.own_examples else None
+        head_start = work.folder.read_head_start() if work.plan.has_head_start else None
         trainer = Trainer(work.plan, head_start)
     trainer.plan = work.plan
     if work.progress is not None and trainer.progress != work.progress:

@@ -33,7 +33,7 @@ class Batches:
         self._dtype = getattr(torch, plan.hardware.precision)
         self._distortion = (
             Distortion(settings.augmentation, settings.elastic, self._device)
-            if settings.has_digits and (settings.augmentation or settings.elastic)
+            if settings.can_distort and (settings.augmentation or settings.elastic)
             else None
         )
         classes, smoothing = settings.widths[-1], settings.label_smoothing

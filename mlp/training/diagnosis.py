@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 from typing import Any, NamedTuple
 
-from mlp.data.mnist import TRAINING_EXAMPLES
 from mlp.network.activations import ACTIVATIONS
 from mlp.training.history import History
 from mlp.training.model import Model
@@ -96,7 +95,7 @@ def _vanishing_gradients(
     plan: Plan, history: History, layers: Sequence[LayerStatistics]
 ) -> Finding | None:
     first, last = layers[0].gradients, layers[-1].gradients
-    has_stalled = history.points[-1].train.loss > 0.8 * math.log(len(plan.settings.classes))
+    has_stalled = history.points[-1].train.loss > 0.8 * math.log(plan.settings.widths[-1])
     has_faded = first < last / 100 or (len(layers) > 3 and max(first, last) < 1e-5)
     if not (has_stalled and has_faded and len(layers) > 2) or first == 0:
         return None
@@ -139,16 +138,16 @@ def _overfitting(plan: Plan, history: History) -> Finding | None:
     has_turned = min(p.validation.loss for p in recent) > 1.3 * lowest > 5 * train.loss
     if not (
         (gap > 0.06 and train.accuracy > 0.9)
-        or (has_turned and gap > (0.04 if settings.has_points else 0.015))
+        or (has_turned and gap > (0.015 if settings.has_pictures else 0.04))
     ):
         return None
     evidence = (
         f"It gets {train.accuracy:.0%} of its training examples right, "
         f"but only {validation.accuracy:.0%} of new ones."
     )
-    if settings.has_digits and not settings.augmentation:
+    if settings.can_distort and not settings.augmentation:
         return Finding("Overfitting", evidence, {"augmentation": 1})
-    if not settings.has_points and settings.train_size < TRAINING_EXAMPLES:
-        return Finding("Overfitting", evidence, {"train_size": TRAINING_EXAMPLES})
-    stronger = min(max(10 * settings.l2, 0.001 if settings.has_points else 0.0001), 1)
+    if settings.train_size < (available := settings.profile.training_examples):
+        return Finding("Overfitting", evidence, {"train_size": available})
+    stronger = min(max(10 * settings.l2, 0.0001 if settings.has_pictures else 0.001), 1)
     return Finding("Overfitting", evidence, {"l2": stronger})

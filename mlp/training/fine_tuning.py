@@ -1,12 +1,11 @@
 """Teaches a copy of a trained network a few examples of the user's own."""
 
 import math
-from dataclasses import dataclass, replace
-
-from torch import Tensor
+from dataclasses import replace
 
 from mlp.data.dataset import Split
 from mlp.network.optimisers import OPTIMISERS
+from mlp.training.head_start import HeadStart
 from mlp.training.model import Model
 from mlp.training.plan import Plan
 
@@ -18,16 +17,9 @@ FEWEST_EXAMPLES = 20_000
 MOST_EPOCHS = 60
 
 
-@dataclass(frozen=True, eq=False)
-class HeadStart:
-    parameters: Tensor
-    centre: Tensor
-    examples: Split
-
-
 def plan_fine_tuning(model: Model, examples: Split) -> tuple[Plan, HeadStart]:
     old = model.settings
-    diet = old.train_size + old.styled_examples
+    diet = old.real_examples + old.styled_examples
     epochs = min(math.ceil(FEWEST_EXAMPLES / diet), MOST_EPOCHS)
     own = max(len(examples), min(REPEATS * len(examples) // epochs, round(MOST_OWN_SHARE * diet)))
     lr = min(
@@ -42,5 +34,5 @@ def plan_fine_tuning(model: Model, examples: Split) -> tuple[Plan, HeadStart]:
         patience=0,
         target_accuracy=0,
     )
-    head_start = HeadStart(model.network.parameters, model.scaling.centre, examples)
-    return Plan.start(settings, own), head_start
+    head_start = HeadStart(model.network.parameters[None], model.scaling.centre, examples)
+    return replace(Plan.start(settings, own), has_head_start=True), head_start

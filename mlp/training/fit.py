@@ -39,6 +39,5 @@ def _model_of(trainer: Trainer, history: History) -> Model:
     # Copies made outside training are ordinary tensors, which the caller is free to change.
     network = trainer.network.holding(trainer.network.parameters.to("cpu", copy=True))
     scaling = replace(trainer.scaling, centre=trainer.scaling.centre.to("cpu", copy=True))
-    return Model(
-        network, scaling, trainer.plan.settings.classes, trainer.plan, trainer.progress, history
-    )
+    plan, data = trainer.plan, trainer.plan.settings.dataset()
+    return Model(network, scaling, data.classes, plan, trainer.progress, history, data.columns)

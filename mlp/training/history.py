@@ -14,6 +14,7 @@ class Point(NamedTuple):
     step: int
     train: Score
     validation: Score
+    seconds: float
 
 
 class EpochEnd(NamedTuple):

@@ -58,6 +58,18 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class ChoiceOrId(Choice):
+    pattern: re.Pattern[str]
+
+    @property
+    def allowed(self) -> str:
+        return super().allowed + ", or the id of your own data"
+
+    def read(self, value: Any) -> str:
+        return str(value) if self.pattern.fullmatch(str(value)) else super().read(value)
+
+
+@dataclass(frozen=True)
 class Switch:
     allowed = "on or off"
 
@@ -143,7 +155,7 @@ class PointList:
         return " ".join("_".join(map(str, point)) for point in value) or "none"
 
 
-Kind = Number | Choice | Switch | Widths | Several | PointList
+ValueKind = Number | Choice | Switch | Widths | Several | PointList
 
 T = TypeVar("T")
 
@@ -151,7 +163,7 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Setting:
     label: str
-    kind: Kind
+    kind: ValueKind
     help: str
 
     def read(self, name: str, value: Any) -> Any:
@@ -163,5 +175,5 @@ class Setting:
             ) from None
 
 
-def setting(default: T, label: str, kind: Kind, help: str) -> T:
+def setting(default: T, label: str, kind: ValueKind, help: str) -> T:
     return field(default=default, metadata={"setting": Setting(label, kind, help)})

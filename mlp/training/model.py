@@ -7,6 +7,7 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
 
+from mlp.data.columns import Column
 from mlp.errors import LabError
 from mlp.network.layers import Network
 from mlp.network.propagation import Trace, forward
@@ -25,6 +26,7 @@ class Model:
     plan: Plan = field(repr=False)
     progress: Progress
     history: History = field(repr=False)
+    columns: tuple[Column, ...] = field(default=(), repr=False)  # if it learnt from a table
 
     @property
     def settings(self) -> Settings:
@@ -55,9 +57,9 @@ class Model:
         except (TypeError, ValueError):
             raise LabError("Give an array of pixels. For a picture file, use mlp.read.") from None
         features, shape = self.network.widths[0], tuple(values.shape)
-        if self.settings.has_points:
+        if not self.settings.has_pictures:
             if shape[-1:] != (features,):
-                raise LabError(f"A point must have {features} inputs, not the shape {shape}.")
+                raise LabError(f"An example must have {features} inputs, not the shape {shape}.")
             return values.reshape(-1, features)
         if features not in (np.prod(shape[-1:]), np.prod(shape[-2:])):
             raise LabError(f"A picture must be 28 × 28 or {features} pixels, not of shape {shape}.")

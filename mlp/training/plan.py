@@ -31,11 +31,15 @@ class Plan:
     changes: tuple[RateChange, ...] = ()
     own_examples: int = 0  # in each epoch, when it is fine-tuning on the user's own
     edits: tuple[WeightEdit, ...] = ()
+    has_head_start: bool = False  # its first weights are another run's
+    first_step: int = 0  # of a branch
+    optimiser_start: int = 0  # the step at which the optimiser's memory was empty
 
     @classmethod
     def start(cls, settings: Settings, own_examples: int = 0) -> "Plan":
+        dataset = settings.dataset()  # so that missing data is reported now, not by a worker
         if settings.has_points:
-            _check_enough_points(settings.dataset())
+            _check_enough_points(dataset)
         steps = settings.epochs * (settings.real_examples + own_examples) // settings.batch_size
         return cls(settings, Hardware.choose(settings, steps), own_examples=own_examples)
 

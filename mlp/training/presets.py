@@ -10,6 +10,10 @@ from mlp.network.optimisers import OPTIMISERS
 from mlp.training.kinds import Choice, Setting
 from mlp.training.progress import suitable_rate
 from mlp.training.settings import POINT_DATA, SETTINGS, Settings
+from mlp.training.starting import starting_settings
+
+MNISTS = ("mnist", "mnist-shuffled")
+FEWEST_FOR_PRESETS = 10_000  # training pictures
 
 
 @dataclass(frozen=True)
@@ -88,14 +92,12 @@ PRESET = Setting(
 def adjust(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """Apply `changes`. A new optimiser or a small batch brings its own rate, unless one is given.
 
-    Going from pictures to points, or back, starts again from the preset for that kind of data.
+    Other data starts again from the settings that suit it.
     """
     for name in changes.keys() - SETTINGS.keys():
         guesses = get_close_matches(name, SETTINGS, n=1) or SETTINGS
         raise LabError(f"There is no setting {name[:40]!r}. Try {', '.join(guesses)}.")
-    wants_points = SETTINGS["data"].read("data", changes.get("data", settings.data)) in POINT_DATA
-    if wants_points != settings.has_points:
-        settings = PRESETS["playground" if wants_points else "default"].settings
+    settings = moved_to(settings, SETTINGS["data"].read("data", changes.get("data", settings.data)))
     adjusted = replace(settings, **changes)
     suitable = suitable_rate(adjusted)
     is_too_fast = adjusted.batch_size < settings.batch_size and adjusted.lr > 2 * suitable
@@ -104,9 +106,31 @@ def adjust(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     return adjusted
 
 
+def moved_to(settings: Settings, data: str) -> Settings:
+    """For other data. Points share their settings, and pictures as many as MNIST's its presets."""
+    if data == settings.data or (data in POINT_DATA and settings.has_points):
+        return replace(settings, data=data)
+    if data in POINT_DATA:
+        return replace(PRESETS["playground"].settings, data=data)
+    if data in MNISTS:
+        return replace(settings if settings.data in MNISTS else Settings(), data=data)
+    suited = starting_settings(data)
+    if settings.data in MNISTS and settings != Settings() and takes_presets(suited):
+        return replace(settings, data=data, train_size=suited.train_size, styles=0)
+    return suited
+
+
+def takes_presets(settings: Settings) -> bool:
+    return settings.has_pictures and settings.profile.training_examples >= FEWEST_FOR_PRESETS
+
+
 def rate_notice(before: Settings, after: Settings, changes: Mapping[str, Any]) -> str | None:
     """What to tell the user if `adjust` chose the rate for them."""
-    if after.lr == before.lr or "lr" in changes or not {"optimiser", "batch_size"} & set(changes):
+    if (
+        after.lr == moved_to(before, after.data).lr
+        or "lr" in changes
+        or not {"optimiser", "batch_size"} & set(changes)
+    ):
         return None
     batches = f" with batches of {after.batch_size}" if "batch_size" in changes else ""
     optimiser = OPTIMISERS[after.optimiser].label
@@ -130,8 +154,8 @@ def preset_settings(name: str) -> Settings:
 
 def differences(base: Settings, settings: Settings) -> dict[str, str]:
     """The changes, as text, from which `adjust` turns `base` into `settings`."""
-    if base.has_points != settings.has_points:
-        return {name: settings.text(name) for name in SETTINGS}
+    if base.data != settings.data:
+        return {"data": settings.data} | differences(moved_to(base, settings.data), settings)
     would_adjust_rate = (
         settings.optimiser != base.optimiser or settings.batch_size < base.batch_size
     )

@@ -58,8 +58,11 @@ def disturb(settings: Settings, inputs: Tensor, shift: float, turn: float, noise
         places += torch.tensor([shift / 10, 0]) + noise * _noise(places)
         return inputs_at(places, settings.extra_inputs)
 
-    order = torch.arange(PIXELS) if settings.has_digits else pixel_shuffle()
-    pixels = inputs.float() if settings.has_digits else inputs[:, order.argsort()].float()
+    if not settings.has_pictures:
+        return inputs + noise * _noise(inputs)
+
+    order = torch.arange(PIXELS) if settings.can_distort else pixel_shuffle()
+    pixels = inputs.float() if settings.can_distort else inputs[:, order.argsort()].float()
     if shift or turn:
         back = -2 * shift / SIDE
         source = torch.tensor([[[cos, -sin, back * cos], [sin, cos, back * sin]]])
@@ -68,7 +71,7 @@ def disturb(settings: Settings, inputs: Tensor, shift: float, turn: float, noise
         pixels = functional.grid_sample(pictures, grid, align_corners=False).view(-1, PIXELS)
     if noise:
         pixels = (pixels + 255 * noise * _noise(pixels)).clamp(0, 255)
-    return pixels if settings.has_digits else pixels[:, order]
+    return pixels if settings.can_distort else pixels[:, order]
 
 
 def _noise(like: Tensor) -> Tensor:

@@ -62,6 +62,8 @@ def suitable_rate(settings: Settings) -> float:
     rate = OPTIMISERS[settings.optimiser].suitable_rate
     if settings.has_points:
         rate *= 10 if settings.optimiser == "adam" else 0.5
+    elif not settings.has_pictures:
+        rate *= 1 if settings.optimiser == "adam" else 0.25
     else:
         rate *= min(1, settings.input_divisor / 255)  # larger inputs make larger gradients
     # Small batches give noisy gradients, which need smaller steps.

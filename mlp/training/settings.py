@@ -1,19 +1,31 @@
 """Every setting's name, range, default and help: for widgets, links, flags and model files."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 
-from mlp.data.dataset import Dataset
-from mlp.data.mnist import DIGITS, PIXELS, TRAINING_EXAMPLES, mnist, shuffled_mnist
+from mlp.data import catalogue, library
+from mlp.data.dataset import Dataset, Kind, Profile
+from mlp.data.mnist import TRAINING_EXAMPLES
 from mlp.data.points import CLASSES, EXTRA_INPUTS, OWN, REACH, SHAPES, OwnPoints, point_dataset
 from mlp.errors import LabError
 from mlp.network.activations import ACTIVATIONS
 from mlp.network.layers import count_parameters
 from mlp.network.optimisers import OPTIMISERS
-from mlp.training.kinds import Choice, Number, PointList, Setting, Several, Switch, Widths, setting
+from mlp.training.kinds import (
+    Choice,
+    ChoiceOrId,
+    Number,
+    PointList,
+    Setting,
+    Several,
+    Switch,
+    Widths,
+    setting,
+)
 
 MAX_PARAMETERS = 25_000_000
 
-PICTURE_DATA = {"mnist": "MNIST digits", "mnist-shuffled": "MNIST, pixels shuffled"}
+BUILT_IN_DATA = {name: data.label for name, data in catalogue.BUILT_IN.items()}
 POINT_DATA = {name: shape.label for name, shape in SHAPES.items()} | {OWN: "Your own points"}
 
 
@@ -130,7 +142,7 @@ class Settings:
     data: str = setting(
         "mnist",
         "Data",
-        Choice(PICTURE_DATA | POINT_DATA),
+        ChoiceOrId(BUILT_IN_DATA | POINT_DATA, library.ID),
         "What the network learns to tell apart.",
     )
     noise: float = setting(
@@ -160,8 +172,8 @@ class Settings:
     train_size: int = setting(
         TRAINING_EXAMPLES,
         "Training examples",
-        Number(10, TRAINING_EXAMPLES, whole=True, step=1000),
-        "How many of the training digits the network may learn from.",
+        Number(10, 10_000_000, whole=True, step=1000),
+        "The most training examples that the network may learn from.",
     )
     styles: float = setting(
         0.3,
@@ -174,13 +186,13 @@ class Settings:
         1.0,
         "Augmentation",
         Number(0, 3, step=0.25),
-        "How strongly each training digit is turned, stretched, slanted and shifted; 0 is off.",
+        "How strongly each training picture is turned, stretched, slanted and shifted; 0 is off.",
     )
     elastic: float = setting(
         0.0,
         "Elastic distortion",
         Number(0, 3, step=0.25),
-        "How strongly each training digit is bent, as if drawn on rubber; 0 is off.",
+        "How strongly each training picture is bent, as if drawn on rubber; 0 is off.",
     )
     input_divisor: float = setting(
         255.0,
@@ -189,7 +201,7 @@ class Settings:
         "Pixels run from 0 to 255, and dividing them brings them near 1.",
     )
     centre: bool = setting(
-        True, "Centre inputs", Switch(), "Subtract the average training digit from every input."
+        True, "Centre inputs", Switch(), "Subtract the average training example from every input."
     )
     device: str = setting(
         "auto",
@@ -220,39 +232,48 @@ class Settings:
                 f"The limit is {MAX_PARAMETERS:,}."
             )
 
-    @property
-    def widths(self) -> tuple[int, ...]:
-        inputs = self.dataset().features if self.has_points else PIXELS
-        return (inputs, *self.hidden, len(self.classes))
+    @cached_property
+    def profile(self) -> Profile:
+        return self.dataset().profile if self.has_points else catalogue.profile_of(self.data)
 
     @property
-    def classes(self) -> tuple[str, ...]:
-        return self.dataset().classes if self.has_points else DIGITS
+    def kind(self) -> Kind:
+        return self.profile.kind
+
+    @property
+    def widths(self) -> tuple[int, ...]:
+        return (self.profile.features, *self.hidden, self.profile.classes)
 
     @property
     def has_points(self) -> bool:
         return self.data in POINT_DATA
 
     @property
+    def has_pictures(self) -> bool:
+        return self.kind in (Kind.DRAWINGS, Kind.PICTURES)
+
+    @property
+    def can_distort(self) -> bool:
+        return self.has_pictures and self.data != "mnist-shuffled"
+
+    @property
     def has_digits(self) -> bool:
-        """Real pictures: only these are distorted, joined by other styles, or drawn for."""
+        """Only MNIST's own are joined by other styles, and by the user's corrections."""
         return self.data == "mnist"
 
     @property
     def real_examples(self) -> int:
-        return (
-            min(self.train_size, len(self.dataset().train)) if self.has_points else self.train_size
-        )
+        return min(self.train_size, self.profile.training_examples)
 
     @property
     def styled_examples(self) -> int:
-        return round(self.styles * self.train_size) if self.has_digits else 0
+        return round(self.styles * self.real_examples) if self.has_digits else 0
 
     def dataset(self) -> Dataset:
         if self.has_points:
             own = self.points if self.data == OWN else ()
             return point_dataset(self.data, own, self.noise, self.train_share, self.extra_inputs)
-        return mnist() if self.has_digits else shuffled_mnist()
+        return catalogue.load(self.data)
 
     def text(self, name: str) -> str:
         """A setting as it is written in a link or after a flag."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import torch
 
-from mlp.data.dataset import Dataset, Split
+from mlp.data.dataset import Dataset, Kind, Split
 from mlp.data.styles import styled_digits
 from mlp.network.activations import ACTIVATIONS
 from mlp.network.initialisation import initialise
@@ -18,7 +18,7 @@ from mlp.training.batches import Batches
 from mlp.training.calibration import fit_temperature
 from mlp.training.divergence import DivergenceCheck
 from mlp.training.evaluation import Score, score
-from mlp.training.fine_tuning import HeadStart
+from mlp.training.head_start import HeadStart
 from mlp.training.history import EpochEnd, History, Point
 from mlp.training.plan import Plan
 from mlp.training.progress import Checkpoint, Ending, Progress
@@ -41,10 +41,10 @@ class Trainer:
         self.examples = self._data.train[: settings.train_size]
         taught = self.examples
         if settings.styled_examples:
-            taught = _with_styles(self._data, settings.train_size, settings.styled_examples)
+            taught = _with_styles(self._data, settings.real_examples, settings.styled_examples)
         if head_start:
-            own = head_start.examples
-            taught += own[torch.arange(plan.own_examples) % len(own)]
+            if own := head_start.examples:
+                taught += own[torch.arange(plan.own_examples) % len(own)]
             self.scaling = Scaling(settings.input_divisor, head_start.centre.to(device))
         else:
             inputs = self.examples.inputs
@@ -61,7 +61,8 @@ class Trainer:
         generator = randomness.generator(settings.seed, "weights")
         initialise(first, settings.init, settings.init_scale, settings.zero_output, generator)
         if head_start:
-            first.parameters.copy_(head_start.parameters)
+            given = head_start.vectors[: 1 + self._optimiser.memory_vectors]
+            vectors[: len(given)] = given
         self._vectors = vectors.to(device)
         self.network = first.holding(self._vectors[0])
 
@@ -70,7 +71,11 @@ class Trainer:
         self._step = replayed(step) if device.type == "cuda" else step
         self._rate = torch.zeros((), device=device)
         self._divergence = DivergenceCheck(self.network, self.scaling, self.examples)
-        self.progress = Progress(patience=settings.patience)
+        self.progress = Progress(
+            step=plan.first_step,
+            seconds=head_start.seconds if head_start else 0.0,
+            patience=settings.patience and plan.first_step + settings.patience,
+        )
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.progress, self._vectors.to("cpu", copy=True))
@@ -81,17 +86,18 @@ class Trainer:
 
     def advance(self, until: int, seconds: float = math.inf) -> History:
         """Train to step `until`, or for about `seconds`. Returns the epochs that ended."""
-        started = time.perf_counter()
+        started, spent = time.perf_counter(), self.progress.seconds
         history, step = History(), self.progress.step
         self._make_edits(step)
         while step < until and not self.progress.ending:
-            self._rate.fill_(self.plan.rate(step) * self._optimiser.rate_correction(step))
+            correction = self._optimiser.rate_correction(step - self.plan.optimiser_start)
+            self._rate.fill_(self.plan.rate(step) * correction)
             self._step(self._batches[step], self._rate)
             step += 1
             epoch_ended = step % self.plan.steps_per_epoch == 0
             steps_at_this_rate = step - self.plan.last_change(step - 1).step
             if epoch_ended or self._divergence.is_due(steps_at_this_rate):
-                self.progress = replace(self.progress, step=step)
+                self._reach(step, spent + time.perf_counter() - started)
                 if self._divergence.has_diverged():
                     self.progress = replace(self.progress, ending=Ending.DIVERGED)
                 elif epoch_ended:
@@ -101,20 +107,24 @@ class Trainer:
                 break
         if self._rate.is_cuda:
             torch.cuda.synchronize()  # or the clock would miss the steps still queued
-        spent = self.progress.seconds + time.perf_counter() - started
-        self.progress = replace(self.progress, step=step, seconds=spent)
+        self._reach(step, spent + time.perf_counter() - started)
         return history
 
     def measure(self) -> History:
         """A point on the curves, for the weights as they are now."""
         train, validation = map(self._score, self._curve_samples)
-        return History(points=(Point(self.progress.step, train, validation),))
+        return History(
+            points=(Point(self.progress.step, train, validation, self.progress.seconds),)
+        )
 
     def stop(self) -> None:
         if self._divergence.has_diverged():
             self.progress = replace(self.progress, ending=Ending.DIVERGED)
         else:
             self._finish(Ending.STOPPED, self._score(self._data.validation))
+
+    def _reach(self, step: int, seconds: float) -> None:
+        self.progress = replace(self.progress, step=step, seconds=seconds)
 
     def _make_edits(self, step: int) -> None:
         for edit in self.plan.edits:
@@ -153,7 +163,7 @@ class Trainer:
             validation = self._score(self._data.validation)
         test = self._score(self._data.test) if len(self._data.test) else None
         self.progress = replace(self.progress, ending=ending, validation=validation, test=test)
-        if self.plan.settings.has_digits:
+        if self._data.kind is Kind.DRAWINGS:
             temperature = fit_temperature(self.network, self.scaling, self._data.validation)
             self.progress = replace(self.progress, temperature=temperature)
 

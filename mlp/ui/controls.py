@@ -19,7 +19,7 @@ from mlp.training.presets import (
     preset_settings,
     rate_notice,
 )
-from mlp.training.settings import PICTURE_DATA, POINT_DATA, SETTINGS, Settings
+from mlp.training.settings import BUILT_IN_DATA, POINT_DATA, SETTINGS, Settings
 from mlp.ui import session
 from mlp.ui.components import show_problem
 
@@ -175,7 +175,7 @@ _PICTURES = ("train_size", "styles", "augmentation", "elastic", "input_divisor",
 TRAIN = Controls(
     "train",
     presets=[name for name, preset in PRESETS.items() if not preset.settings.has_points],
-    data=PICTURE_DATA,
+    data=BUILT_IN_DATA,
     front=("preset", "hidden", "activation", "lr"),
     folded=_SHARED | {"Data": _PICTURES, "Machine": ("device", "precision", "threads")},
 )

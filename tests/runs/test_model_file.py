@@ -1,4 +1,5 @@
 import json
+import os
 import pickle
 
 import pytest
@@ -17,9 +18,13 @@ def saved(quick_model, tmp_path):
 
 def rewrite(path, tensors=None, **metadata):
     with safe_open(path, "pt") as file:
-        metadata = file.metadata() | metadata
+        metadata = file.metadata() | {"checksums": "{}"} | metadata
     stored = safetensors.torch.load(path.read_bytes()) | (tensors or {})
     path.write_bytes(safetensors.torch.save(stored, metadata))
+
+
+def replace_bytes(path, old, new):
+    path.write_bytes(path.read_bytes().replace(old, new))
 
 
 def test_a_model_comes_back_whole(quick_model, saved):
@@ -51,9 +56,13 @@ def test_the_file_can_be_used_as_the_docs_describe(quick_model, saved):
         (lambda p: p.write_bytes(pickle.dumps({"W1": 1})), "not a whole safetensors file"),
         (lambda p: rewrite(p, format="pt"), "not an MLP Lab model"),
         (lambda p: rewrite(p, version="2"), "needs a newer MLP Lab"),
-        (lambda p: rewrite(p, settings="{"), "metadata is damaged"),
+        (lambda p: rewrite(p, plan="{"), "metadata is damaged"),
         (lambda p: rewrite(p, history="[]"), "metadata is damaged"),
-        (lambda p: rewrite(p, settings='{"hidden": [99999]}'), "each from 1 to 4,096"),
+        (lambda p: replace_bytes(p, b"[256, 128]", b"[25699128]"), "plan does not match its"),
+        (lambda p: p.write_bytes(p.read_bytes()[:-4] + b"1234"), "b3 does not match its"),
+        (lambda p: os.truncate(p, 10**10), "no model is larger than 110 MB"),
+        (lambda p: (rewrite(p), replace_bytes(p, b"[256, 128]", b"[25699128]")), "1 to 4,096"),
+        (lambda p: rewrite(p, columns='[{"name": "a"}]'), "metadata is damaged"),
         (lambda p: rewrite(p, classes='["a"]'), "classes or input scaling"),
         (lambda p: rewrite(p, {"W2": torch.zeros(3, 3)}), "W2 is missing, or does not fit"),
         (lambda p: rewrite(p, {"b3": torch.full((10,), torch.nan)}), "not numbers"),

@@ -1,0 +1,44 @@
+"""The data sets that settings can name, apart from points in a plane."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from mlp.data import library
+from mlp.data.dataset import Dataset, Kind, Profile
+from mlp.data.fashion import fashion_mnist
+from mlp.data.mnist import DIGITS, PIXELS, TRAINING_EXAMPLES, mnist, shuffled_mnist
+
+
+class BuiltIn(NamedTuple):
+    label: str
+    load: Callable[[], Dataset]
+    profile: Profile | None = None  # if it should be known without loading the data
+
+
+@cache
+def penguins() -> Dataset:
+    from mlp.data.tables.example import penguins  # pandas is slow to import
+
+    return penguins()
+
+
+_LIKE_MNIST = TRAINING_EXAMPLES, PIXELS, len(DIGITS)
+BUILT_IN = {
+    "mnist": BuiltIn("MNIST digits", mnist, Profile(Kind.DRAWINGS, *_LIKE_MNIST)),
+    "mnist-shuffled": BuiltIn(
+        "MNIST, pixels shuffled", shuffled_mnist, Profile(Kind.PICTURES, *_LIKE_MNIST)
+    ),
+    "fashion-mnist": BuiltIn("Fashion-MNIST", fashion_mnist, Profile(Kind.PICTURES, *_LIKE_MNIST)),
+    "penguins": BuiltIn("Palmer penguins", penguins),
+}
+
+
+def load(name: str) -> Dataset:
+    return BUILT_IN[name].load() if name in BUILT_IN else library.load_data(name)
+
+
+def profile_of(name: str) -> Profile:
+    if name not in BUILT_IN:
+        return library.profile_in(name)
+    return BUILT_IN[name].profile or load(name).profile

@@ -1,0 +1,1 @@
+"""What users take home: a PyTorch project, the curves as CSV, and a lab report."""
