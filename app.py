@@ -17,8 +17,12 @@ def main() -> None:
         st.Page(
             "pages/inspection.py", title="Inspect", icon=":material/search:", url_path="inspect"
         ),
+        st.Page("pages/compare.py", title="Compare", icon=":material/compare_arrows:"),
+        st.Page("pages/data.py", title="Data", icon=":material/table:"),
+        st.Page("pages/runs.py", title="Runs", icon=":material/folder_open:"),
         st.Page("pages/playground.py", title="Playground", icon=":material/scatter_plot:"),
         st.Page("pages/learn.py", title="Learn", icon=":material/school:"),
+        st.Page("pages/predict.py", title="Predict", visibility="hidden"),
     ]
     st.navigation(pages, position="top").run()
 

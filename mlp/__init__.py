@@ -1,5 +1,6 @@
 """MLP Lab from Python: train a multilayer perceptron on MNIST, and predict with it."""
 
+import logging
 import os
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from mlp.errors import LabError
 from mlp.reading.files import page_of_picture_file
 from mlp.reading.reader import Reader, Reading
 from mlp.reading.strokes import page_of_strokes
+from mlp.runs.importing import find_data
 from mlp.runs.model_file import load, save
 from mlp.runs.ready_made import ready_made
 from mlp.training.fit import fit
@@ -23,8 +25,15 @@ __all__ = ["LabError", "Model", "Reading", "load", "mnist", "read", "save", "tra
 FilePath = str | os.PathLike[str]
 
 
-def train(preset: str = "default", **settings: Any) -> Model:
-    """Train on MNIST. Keywords change the preset's settings, as in `hidden=(64, 32), lr=0.1`."""
+def train(
+    preset: str = "default", data: FilePath | None = None, label: str | None = None, **settings: Any
+) -> Model:
+    """Keywords change the preset's settings, as in `hidden=(64, 32), lr=0.1`.
+
+    `data` is a data set's name, or a file or folder. `label` is the column of a table to predict.
+    """
+    if data is not None or label is not None:
+        settings["data"] = find_data(data or "mnist", label, logging.getLogger(__name__).info)
     return fit(Plan.start(adjust(preset_settings(preset), settings)))
 
 

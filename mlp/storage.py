@@ -17,6 +17,9 @@ from torch import Tensor
 
 from mlp.errors import LabError
 
+# Whoever is at this computer owns all that is stored on it, whichever browser they use.
+LOCAL_OWNER = "local"
+
 # What goes wrong when stored JSON is not of the shape that was written.
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)
 
@@ -27,8 +30,11 @@ def data_folder() -> Path:
 
 def make_folder(path: Path) -> None:
     """Inside the data folder, which only its user may read."""
-    data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-    path.mkdir(parents=True, exist_ok=True)
+    try:
+        data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LabError(f"Cannot write in {path}: {error.strerror}.") from None
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -8,6 +8,14 @@ hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, d
 hypothesis.settings.load_profile("quick")
 
 
+@pytest.fixture(autouse=True, scope="module")
+def module_data_folder(tmp_path_factory):
+    """For fixtures that outlast a test, which must not see the real one either."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MLP_LAB_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def private_data_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("MLP_LAB_HOME", str(tmp_path / "home"))
@@ -20,6 +28,6 @@ def quick_model():
 
 @pytest.fixture(scope="module")
 def lab():
-    lab = Lab()
+    lab = Lab(saves=False)
     yield lab
     lab.close()

@@ -1,5 +1,6 @@
 import time
 
+from mlp.runs.run import Status
 from mlp.training.settings import Settings
 from mlp.training.trainer import Trainer
 
@@ -30,3 +31,8 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.01)
     return result
+
+
+def settled(run):
+    wait_until(lambda: run.status is not Status.TRAINING and not run.busy)
+    return run

@@ -22,6 +22,7 @@ FORMAT = Format("data-set", version=1)
 ID = re.compile(
     r"(table|pictures|drawings)-([1-9]\d{0,6})-([1-9]\d{0,4})-([1-9]\d{0,2})-[\da-f]{16}"
 )
+MISSING = "Its data set is not stored here. Add the same data on the Data page."
 PARTS = ("train", "validation", "test")
 
 
@@ -50,12 +51,8 @@ def add_data(owner: str, name: str, dataset: Dataset, most_bytes: float = float(
     )
     if len(content) + sum(e.size for e in stored_data(owner) if e.id != data_id) > most_bytes:
         raise LabError(f"Your data sets may take {most_bytes / 1e6:,.0f} MB in all. Delete one.")
-    path = path_of(data_id)
-    try:
-        make_folder(path.parent)
-    except OSError as error:
-        raise LabError(f"Cannot write {path.parent}: {error.strerror}.") from None
-    write_whole(path, content)
+    make_folder(path_of(data_id).parent)
+    write_whole(path_of(data_id), content)
     return data_id
 
 
@@ -69,9 +66,15 @@ def stored_data(owner: str | None = None) -> list[Entry]:
     return [entry for _, entry in sorted(found, reverse=True) if owner in (None, entry.owner)]
 
 
+def check_owner(owner: str, data: str) -> None:
+    """Built-in data is everyone's. Another's is treated as if it were not there."""
+    if ID.fullmatch(data) and all(entry.id != data for entry in stored_data(owner)):
+        raise LabError(MISSING)
+
+
 def delete_data(owner: str, data_id: str) -> None:
-    if any(entry.id == data_id for entry in stored_data(owner)):
-        path_of(data_id).unlink(missing_ok=True)
+    check_owner(owner, data_id)
+    path_of(data_id).unlink(missing_ok=True)
 
 
 def profile_in(data_id: str) -> Profile:
@@ -86,7 +89,7 @@ def path_of(data_id: str) -> Path:
 
 def load_data(data_id: str) -> Dataset:
     if not path_of(data_id).exists():
-        raise LabError("Its data set is not stored here. Add the same data on the Data page.")
+        raise LabError(MISSING)
     return _load(path_of(data_id))
 
 

@@ -17,3 +17,7 @@ SERIES = (
     *("#2b7fe0", "#f2760c", "#17a673", "#d6508f", "#9a86f5"),
     *("#b8a000", "#22b8cf", "#a0683c", "#e5484d", "#888888"),
 )
+
+
+def series(number: int) -> str:
+    return SERIES[number % len(SERIES)]

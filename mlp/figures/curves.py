@@ -9,11 +9,25 @@ from mlp.figures.charts import LOG_AXIS, Figure, chart, line, upright_line
 from mlp.training.evaluation import Score
 from mlp.training.history import History
 from mlp.training.plan import Plan
+from mlp.training.trainer import CURVE_SAMPLE
 
 Curves = tuple[Plan, History]
 
 ACCURACY_TICKS = (0, 0.8, 0.95, 0.99, 1)
 LOSS_FLOOR = 1e-4  # a logarithmic axis has no place for zero
+
+
+def stretched(accuracy: float) -> float:
+    """On an even scale 97% and 99% would look alike, though one makes three times the errors."""
+    return -math.log10(1.01 - accuracy)
+
+
+ACCURACY_AXIS = {
+    "title": {"text": "Accuracy"},
+    "range": [stretched(0) - 0.05, stretched(1) + 0.08],
+    "tickvals": [stretched(tick) for tick in ACCURACY_TICKS],
+    "ticktext": [f"{tick:.0%}" for tick in ACCURACY_TICKS],
+}
 
 
 def loss_figure(current: Curves, previous: Curves | None) -> Figure:
@@ -44,24 +58,17 @@ def loss_figure(current: Curves, previous: Curves | None) -> Figure:
 
 
 def accuracy_figure(current: Curves, previous: Curves | None) -> Figure:
-    axis = {
-        "title": {"text": "Accuracy"},
-        "range": [_stretched(0) - 0.05, _stretched(1) + 0.08],
-        "tickvals": [_stretched(tick) for tick in ACCURACY_TICKS],
-        "ticktext": [f"{tick:.0%}" for tick in ACCURACY_TICKS],
-    }
     return _figure(
         current,
         previous,
-        axis,
-        height=lambda score: _stretched(score.accuracy),
+        ACCURACY_AXIS,
+        height=lambda score: stretched(score.accuracy),
         reading=lambda score: f"{score.accuracy:.2%}",
     )
 
 
-def _stretched(accuracy: float) -> float:
-    """On an even scale 97% and 99% would look alike, though one makes three times the errors."""
-    return -math.log10(1.01 - accuracy)
+def lines_use_samples(plan: Plan) -> bool:
+    return plan.settings.profile.training_examples > CURVE_SAMPLE
 
 
 def _figure(
@@ -108,7 +115,7 @@ def _figure(
         trace(
             "Whole validation set",
             plan,
-            () if plan.settings.has_points else history.epochs,  # their lines leave none out
+            history.epochs if lines_use_samples(plan) else (),
             mode="markers",
             marker={"color": colours.VALIDATION, "size": 6 if plan.settings.epochs < 50 else 3},
         ),
@@ -116,6 +123,7 @@ def _figure(
     figure = chart(traces, "Epoch", "", {"rangemode": "nonnegative"}, y_axis)
     marks = [(change.step, f"rate {change.lr:g}") for change in plan.changes]
     marks += [(step, "edit") for step in sorted({edit.step for edit in plan.edits})]
+    marks += [(plan.first_step, "branch")] * bool(plan.first_step)
     beside = {"y": 1, "yref": "paper", "xanchor": "right", "yanchor": "top", "textangle": -90}
     figure["layout"] |= {
         "shapes": [upright_line(step / plan.steps_per_epoch) for step, _ in marks],

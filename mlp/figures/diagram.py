@@ -6,14 +6,16 @@ from html import escape
 import numpy as np
 from torch import Tensor
 
-from mlp.data.mnist import SIDE
+from mlp.data.mnist import DIGITS, SIDE
 from mlp.figures.colours import NEGATIVE, POSITIVE
+from mlp.figures.table_weights import shortened
 from mlp.training.model import Model
 
 WIDTH, HEIGHT = 360, 400
 TOP, BOTTOM, MARGIN = 44, 12, 24
 MOST_SHOWN = 16  # a layer this narrow is drawn whole
 SHOWN_OF_WIDE = 12
+NAMES_WIDTH = 76
 STRENGTHS = 4  # lines are grouped by strength, so that the drawing has few elements
 
 # A column down the middle of the picture: pixels near the edge are nearly always blank.
@@ -22,10 +24,11 @@ SHOWN_PIXELS = [row * SIDE + SIDE // 2 for row in range(3, SIDE - 2, 2)]
 
 def network_diagram(model: Model) -> str:
     widths = model.network.widths
-    shown = [SHOWN_PIXELS] + [
-        list(range(width if width <= MOST_SHOWN else SHOWN_OF_WIDE)) for width in widths[1:]
-    ]
-    xs = np.linspace(MARGIN, WIDTH - MARGIN, len(widths)).round().astype(int).tolist()
+    shown = [list(range(width if width <= MOST_SHOWN else SHOWN_OF_WIDE)) for width in widths]
+    if model.settings.has_pictures:
+        shown[0] = SHOWN_PIXELS
+    right = WIDTH - MARGIN - NAMES_WIDTH * _are_long(model.classes)
+    xs = np.linspace(MARGIN, right, len(widths)).round().astype(int).tolist()
     ys = [_heights(len(some) + (len(some) < n)) for some, n in zip(shown, widths, strict=True)]
 
     parts = []
@@ -36,14 +39,21 @@ def network_diagram(model: Model) -> str:
         names = model.classes if layer == len(widths) - 1 else ()
         parts += _column(xs[layer], ys[layer], len(shown[layer]), width, names)
         parts.append(f'<text x="{xs[layer]}" y="28" class="count">{width}</text>')
-    parts.append(f'<text x="{xs[0]}" y="12">pixels</text><text x="{xs[-1]}" y="12">digits</text>')
+    first = "pixels" if model.settings.has_pictures else "inputs"
+    last = "digits" if model.classes == DIGITS else "classes"
+    parts.append(f'<text x="{xs[0]}" y="12">{first}</text><text x="{xs[-1]}" y="12">{last}</text>')
     if len(widths) > 2:
         hidden = f"hidden, {model.network.activation.label}"
-        parts.append(f'<text x="{WIDTH // 2}" y="12">{hidden}</text>')
+        parts.append(f'<text x="{(MARGIN + right) // 2}" y="12">{hidden}</text>')
     return (
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="A diagram of the network">'
         f"{''.join(parts)}</svg>"
     )
+
+
+def _are_long(names: tuple[str, ...]) -> bool:
+    """Too long to write inside their neurons."""
+    return any(len(name) > 2 for name in names)
 
 
 def _heights(places: int) -> list[int]:
@@ -69,9 +79,10 @@ def weight_lines(
 
 def _column(x: int, ys: list[int], shown: int, width: int, names: tuple[str, ...]) -> list[str]:
     parts = [f'<circle cx="{x}" cy="{y}" r="{11 if names else 7}"/>' for y in ys[:shown]]
+    place = f'x="{x + 15}" class="beside"' if _are_long(names) else f'x="{x}" class="count"'
     parts += [
-        f'<text x="{x}" y="{y + 5}" class="count">{escape(name)}</text>'
-        for y, name in zip(ys, names, strict=False)
+        f'<text {place} y="{y + 5}">{escape(shortened(name, 12))}</text>'
+        for y, name in zip(ys[:shown], names, strict=False)
     ]
     if shown < width:
         parts.append(f'<text x="{x}" y="{ys[-1] + 4}" class="count">⋮</text>')

@@ -8,15 +8,19 @@ import torch
 from PIL import Image, ImageColor, ImageDraw
 from torch import Tensor
 
+from mlp.data.columns import Column
 from mlp.data.mnist import SIDE
 from mlp.data.points import REACH
 from mlp.figures import colours
 from mlp.figures.charts import LOG_AXIS, Figure, chart, line, upright_line
-from mlp.figures.pictures import data_url, ink_picture, signed_picture
+from mlp.figures.pictures import MOST_TILES, data_url, ink_picture, signed_picture, weight_tiles
+from mlp.figures.table_weights import shortened, table_weights
+from mlp.training.model import Model
 from mlp.training.settings import Settings
 from mlp.training.snapshots import LayerStatistics
 
 LARGEST_HEAT_MAP = 96  # rows and columns
+COLUMNS_SHOWN = 8
 
 
 def heat_map(W: Tensor) -> str:
@@ -25,15 +29,40 @@ def heat_map(W: Tensor) -> str:
     return signed_picture(corner.flatten(), corner.shape[1])
 
 
+def first_layer_picture(model: Model, tiles: int = MOST_TILES) -> str:
+    W = model.network.weights[0]
+    if model.settings.has_pictures:
+        return weight_tiles(W, tiles)
+    return table_weights(W, model.columns) if model.columns else heat_map(W)
+
+
 def example_picture(settings: Settings, inputs: Tensor, label: int) -> str:
-    if not settings.has_points:
+    if settings.has_pictures:
         return ink_picture(inputs.round().byte().view(SIDE, SIDE).numpy())
+    if not settings.has_points:
+        return ""
     picture = Image.new("RGBA", (41, 41))
     pen = ImageDraw.Draw(picture)
     pen.line([0, 20, 40, 20, 20, 20, 20, 0, 20, 40], fill=ImageColor.getrgb(colours.NEUTRAL))
     x, y = (20 + inputs[:2].clamp(-REACH, REACH) * torch.tensor([19, -19]) / REACH).tolist()
     pen.circle((x, y), 3, fill=colours.POINT_CLASSES[label])
     return data_url(picture)
+
+
+def example_values(columns: Sequence[Column], inputs: Tensor) -> str:
+    """The first of a table row's values, a line each."""
+    lines = []
+    for column, part in zip(
+        columns[:COLUMNS_SHOWN],
+        inputs.split([c.inputs for c in columns]) if columns else (),
+        strict=False,
+    ):
+        if column.categories:
+            value = column.categories[part.argmax()] if part.max() > 0.5 else "–"
+        else:
+            value = f"{round(float(part) * column.deviation + column.mean, 5):.5g}"
+        lines.append(f"{shortened(column.name, 16)}: {shortened(value, 12)}")
+    return "\n".join(lines)
 
 
 def statistic_figure(
@@ -67,9 +96,11 @@ def representation_map(places: Tensor, labels: Tensor, settings: Settings) -> st
     for label in labels.unique().tolist():
         own = places[labels == label]
         path = "".join(f"M{x} {y}h0" for x, y in own.tolist())
-        dots.append(f'<path d="{path}" stroke="{palette[label]}" class="dots"/>')
+        dots.append(f'<path d="{path}" stroke="{palette[label % len(palette)]}" class="dots"/>')
         x, y = own.median(dim=0).values.tolist()
-        names.append(f'<text x="{x}" y="{y + 5}" class="tag">{escape(classes[label])}</text>')
+        names.append(
+            f'<text x="{x}" y="{y + 5}" class="tag">{escape(shortened(classes[label], 12))}</text>'
+        )
     return (
         '<svg viewBox="-100 -100 200 200" role="img" aria-label="A map of the examples">'
         f"{''.join(dots + names)}</svg>"

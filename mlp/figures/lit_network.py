@@ -65,7 +65,7 @@ def lit_network(
     parts += _connections(model, trace, all_grids, int(probabilities.argmax()))
     for number, name in enumerate(model.classes):
         x, y = grids[-1].middle(number)
-        parts.append(f'<text x="{x}" y="{y + 5}" class="count">{escape(name)}</text>')
+        parts.append(f'<text x="{x}" y="{y + 5}" class="count">{escape(name[:2])}</text>')
     if chosen:
         x, y = grids[chosen.layer].middle(chosen.number)
         radius = max(6, grids[chosen.layer].cell / 2)

@@ -8,26 +8,9 @@ import torch
 from mlp.figures import colours
 from mlp.figures.charts import LOG_AXIS, Figure, chart, line
 from mlp.network.activations import Activation
-from mlp.training.history import History
-from mlp.training.plan import Plan
 from mlp.training.snapshots import LayerStatistics
 
 ZERO_LINE = {"zeroline": True, "zerolinecolor": colours.NEUTRAL}
-
-
-def comparison_figure(runs: Sequence[tuple[str, Plan, History]], measure: str) -> Figure:
-    """`measure` is "accuracy" or "loss"."""
-    traces = [
-        line(
-            label,
-            [round(point.step / plan.steps_per_epoch, 4) for point in history.points],
-            [_positive(round(getattr(point.validation, measure), 4)) for point in history.points],
-            colour,
-        )
-        for (label, plan, history), colour in zip(runs, colours.SERIES, strict=False)
-    ]
-    y_axis = {"tickformat": ".0%"} if measure == "accuracy" else LOG_AXIS
-    return chart(traces, "Epoch", f"Validation {measure}", y_axis=y_axis)
 
 
 def activation_figure(activation: Activation, at: float) -> Figure:

@@ -1,57 +1,68 @@
-"""Holds everyone's runs, and gives them turns on the workers."""
+"""Holds everyone's runs: it starts them, finds them, and lets them go."""
 
-import logging
 import os
-import secrets
 import shutil
 import tempfile
 import threading
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
+from cachetools import LRUCache
+
+from mlp.data import library
 from mlp.data.dataset import Split
 from mlp.data.mnist import mnist
+from mlp.errors import LabError
+from mlp.runs import database, store
+from mlp.runs.allowance import Allowance, size_text
 from mlp.runs.folder import RunFolder
+from mlp.runs.holdings import Holdings
+from mlp.runs.keeper import Keeper, reopen
+from mlp.runs.label import Detail, Label, tidy_name
 from mlp.runs.pace import DEFAULT_PACE
-from mlp.runs.run import FRAME_SECONDS, Origin, Run
-from mlp.runs.slices import Slice
-from mlp.runs.worker import Worker, WorkerLostError
+from mlp.runs.run import Origin, Run, Shared
+from mlp.runs.scheduler import Scheduler
+from mlp.runs.worker import LocalWorker, Worker
 from mlp.training.evaluation import score
 from mlp.training.fine_tuning import plan_fine_tuning
+from mlp.training.head_start import HeadStart, plan_branch, plan_going_on
+from mlp.training.history import History
 from mlp.training.model import Model
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
 
 MOST_WORKERS = 2  # each costs about 300 MB
-RUNS_KEPT = 12  # for each owner and page
-SHORTEST_SLICE_SECONDS = 0.02
 SLICE_DEADLINE_SECONDS = 120.0
-MOST_LOSSES_IN_A_ROW = 3
+SAVED_ON_REQUEST = ("playground", "lesson")
+PASSING_RUNS_KEPT = 12  # of those that are not saved, for each owner and page
+MODEL_BYTES_IN_MEMORY = 150 * 10**6
 
-logger = logging.getLogger(__name__)
+Trial = tuple[dict[str, str], Settings]
 
 
 class Lab:
-    def __init__(self, slice_deadline: float = SLICE_DEADLINE_SECONDS) -> None:
+    def __init__(self, saves: bool = True, slice_deadline: float = SLICE_DEADLINE_SECONDS) -> None:
+        self.allowance: Callable[[str], Allowance] = lambda owner: Allowance()
+        self.problems: list[str] = []  # with the saved runs as a whole
+        self._saves = saves
         self._scratch = Path(tempfile.mkdtemp(prefix="mlp-lab-"))
         self._changed = threading.Condition()
-        self._runs: list[Run] = []
+        models = LRUCache[Run, Model](MODEL_BYTES_IN_MEMORY, lambda m: m.network.parameters.nbytes)
+        self._shared = Shared(self._changed, self._announce, models)
+        self._runs: dict[str, list[Run]] = defaultdict(list)
         self._watchers: dict[str, list[Callable[[], object]]] = defaultdict(list)
-        self._closed = False
-        self.workers = [
-            Worker(self._scratch, owns_gpu=index == 0, deadline=slice_deadline)
+        self.workers: Sequence[Worker] = [
+            LocalWorker(self._scratch, owns_gpu=index == 0, deadline=slice_deadline)
             for index in range(min(MOST_WORKERS, os.cpu_count() or 1))
         ]
-        self._threads = [
-            threading.Thread(target=self._feed, args=(worker,), daemon=True)
-            for worker in self.workers
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._scheduler = Scheduler(self.workers, self._changed)
+        self._keeper = Keeper(self._check_room)
+        self._claim = database.Claim()
+        if saves:
+            self._reopen_saved_runs()
 
     def start(
         self,
@@ -61,41 +72,77 @@ class Lab:
         paused: bool = False,
         page: str = "train",
     ) -> Run:
-        plan = Plan.start(settings)
-        with self._changed:
-            self._make_way(owner, page, keep=RUNS_KEPT - 1)
-            return self._add(owner, page, plan, pace, goal=0 if paused else plan.total_steps)
+        label = Label(owner=owner, page=page, pace=pace, is_paused=paused)
+        return self._start_alone(label, self._plan(owner, settings))
 
-    def start_together(self, owner: str, page: str, titled: dict[str, Settings]) -> list[Run]:
-        """Runs to be compared. They replace the page's earlier ones."""
-        plans = {title: Plan.start(settings) for title, settings in titled.items()}
+    def start_from(
+        self, parent: Run, step: int | None, settings: Settings, pace: str, paused: bool = False
+    ) -> Run:
+        """Branch at one of the parent's checkpoints or, without a step, go on from its weights."""
+        self._plan(parent.owner, settings)
+        if (model := parent.model()) is None or (step is None and parent.has_diverged):
+            raise LabError("That run has no weights to start from.")
+        if step is None:
+            plan, head_start, history = *plan_going_on(model, settings), None
+        else:
+            plan, head_start, history = plan_branch(model, step, parent.checkpoint(step), settings)
+        page = "playground" if settings.has_points else "train"
+        label = Label(owner=parent.owner, page=page, parent=parent.id, pace=pace, is_paused=paused)
+        return self._start_alone(label, plan, head_start, history)
+
+    def start_together(self, owner: str, page: str, trials: Sequence[Trial]) -> list[Run]:
+        """Runs to be compared: a sweep's, or a lesson's, which replace its earlier ones."""
+        allowance = self.allowance(owner)
+        if len(trials) > allowance.sweep_runs:
+            raise LabError(f"That makes {len(trials):,} runs. The limit is {allowance.sweep_runs}.")
+        plans = [self._plan(owner, settings) for _, settings in trials]
+        detail = Detail.SWEEP if page.startswith("sweep") else allowance.detail
         with self._changed:
             self._make_way(owner, page, keep=0)
-            runs = [
-                self._add(owner, page, plan, "full", plan.total_steps) for plan in plans.values()
+            return [
+                self._add(Label(owner=owner, page=page, trial=trial, pace="full", detail=detail), p)
+                for (trial, _), p in zip(trials, plans, strict=True)
             ]
-            for run, title in zip(runs, plans, strict=True):
-                run.title = title
-            return runs
 
     def fine_tune(self, owner: str, model: Model, name: str, examples: Split) -> Run:
         """Teach a copy of `model` the examples."""
         plan, head_start = plan_fine_tuning(model, examples)
         before = [score(model.network, model.scaling, s) for s in (examples, mnist().validation)]
-        with self._changed:  # so that no worker gets the run before its files are there
-            self._make_way(owner, "draw", keep=RUNS_KEPT - 1)
-            run = self._add(owner, "draw", plan, "full", goal=plan.total_steps)
+        with self._changed:
+            run = self._start_alone(Label(owner=owner, page="draw", pace="full"), plan, head_start)
             run.origin = Origin(name, examples, before[0].accuracy, before[1].accuracy)
-            run.folder.write_head_start(head_start)
             return run
+
+    def adopt(self, owner: str, model: Model, name: str) -> Run:
+        """Keep an uploaded model as a run that has ended."""
+        label = Label(owner=owner, page="upload", name=tidy_name(name), detail=Detail.SWEEP)
+        with self._changed:
+            self._make_way(owner, "upload", keep=0)
+            return self._add(label, model.plan, prepare=lambda run: run.take_over(model))
 
     def runs(self, owner: str, page: str | None = None) -> list[Run]:
         """Oldest first."""
         with self._changed:
-            return [run for run in self._runs if run.owner == owner and page in (None, run.page)]
+            return [run for run in self._runs.get(owner, ()) if page in (None, run.label.page)]
 
     def latest(self, owner: str, page: str = "train") -> Run | None:
         return next(reversed(self.runs(owner, page)), None)
+
+    def find(self, owner: str, run_id: object) -> Run | None:
+        return next((run for run in self.runs(owner) if run.id == run_id), None)
+
+    def saved_bytes(self, owner: str) -> int:
+        return sum(run.files.saved_bytes for run in self.runs(owner))
+
+    def delete(self, runs: Sequence[Run]) -> None:
+        with self._changed:
+            for run in runs:
+                self._let_go(run)
+        if kept := [run for run in runs if run.is_kept]:
+            self._keeper.delete(kept)
+        for owner in {run.owner for run in kept}:
+            for waiting in (run for run in self.runs(owner) if run.unsaved):
+                self._keeper.retry(waiting)
 
     @contextmanager
     def watching(self, owner: str, watcher: Callable[[], object]) -> Iterator[None]:
@@ -109,95 +156,100 @@ class Lab:
                 self._watchers[owner].remove(watcher)
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
-        for worker, thread in zip(self.workers, self._threads, strict=True):
-            worker.close()
-            thread.join()
-            worker.close()  # its thread may have been replacing it
+        self._scheduler.close()
+        self._keeper.close()
+        self._claim.release()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _make_way(self, owner: str, page: str, keep: int) -> None:
-        """Stop the page's runs, and let go of all but the latest few."""
-        for age, run in enumerate(reversed(self.runs(owner, page))):
-            run.stop()
-            run.forget_model()
-            if age >= keep:
-                self._runs.remove(run)
-                if not run.busy:  # or its worker's thread clears up
-                    run.folder.delete()
+    def _plan(self, owner: str, settings: Settings) -> Plan:
+        library.check_owner(owner, settings.data)
+        return Plan.start(settings)
 
-    def _add(self, owner: str, page: str, plan: Plan, pace: str, goal: int) -> Run:
+    def _start_alone(
+        self,
+        label: Label,
+        plan: Plan,
+        head_start: HeadStart | None = None,
+        history: History | None = None,
+    ) -> Run:
+        def prepare(run: Run) -> None:
+            run.history = history or History()
+            run.files.enter_scratch(plan)
+            if head_start:
+                run.files.scratch.write_head_start(head_start)
+
+        with self._changed:
+            self._make_way(label.owner, label.page, keep=PASSING_RUNS_KEPT - 1)
+            return self._add(
+                replace(label, detail=self.allowance(label.owner).detail), plan, prepare
+            )
+
+    def _make_way(self, owner: str, page: str, keep: int) -> None:
+        """Stop the page's runs. Of those that nobody asked to save, keep only the latest few."""
+        most = self.allowance(owner).unsaved_runs
+        if sum(bool(run.unsaved) for run in self.runs(owner)) >= most:
+            raise LabError(f"{most} runs are waiting to be saved. Delete some on the Runs page.")
         earlier = self.runs(owner, page)
-        run_id = secrets.token_hex(8)
-        folder = RunFolder(self._scratch / run_id)
-        folder.path.mkdir(parents=True)
-        run = Run(
-            id=run_id,
-            number=earlier[-1].number + 1 if earlier else 1,
-            owner=owner,
-            plan=plan,
-            folder=folder,
-            pace=pace,
-            goal=goal,
-            changed=self._changed,
-            announce=partial(self._announce, owner),
-            page=page,
-        )
-        self._runs.append(run)
+        for run in earlier:
+            if not run.is_superseded:
+                run.is_superseded = True
+                run.stop()
+        for run in [run for run in earlier if not run.is_kept][::-1][keep:]:
+            self._let_go(run)
+
+    def _add(self, label: Label, plan: Plan, prepare: Callable[[Run], None] | None = None) -> Run:
+        earlier = self.latest(label.owner, label.page)
+        label = replace(label, number=earlier.label.number + 1 if earlier else 1)
+        is_kept = self._saves and not label.page.startswith(SAVED_ON_REQUEST)
+        run = Run(label, plan, self._holdings(label), self._shared, is_kept)
+        try:
+            if prepare:
+                prepare(run)
+            else:
+                run.files.enter_scratch(plan)
+        except OSError as error:
+            run.files.scratch.delete()
+            raise LabError(f"Cannot write in {self._scratch}: {error.strerror}.") from None
+        self._runs[label.owner].append(run)
         run.announce()
         return run
 
-    def _announce(self, owner: str) -> None:
-        self._changed.notify_all()
-        for watcher in self._watchers[owner]:
+    def _holdings(self, label: Label) -> Holdings:
+        return Holdings(RunFolder(self._scratch / label.id), store.SavedRun.of(label.id))
+
+    def _let_go(self, run: Run) -> None:
+        with suppress(ValueError):
+            self._runs[run.owner].remove(run)
+        run.is_gone = True
+        self._shared.models.pop(run, None)
+        if not run.busy:  # or its worker's thread clears up
+            run.files.scratch.delete()
+        run.announce()
+
+    def _announce(self, run: Run) -> None:
+        self._scheduler.notice(run)
+        self._keeper.notice(run)
+        for watcher in self._watchers.get(run.owner, ()):
             watcher()
 
-    def _feed(self, worker: Worker) -> None:
-        turn = self._next_turn(worker)
-        while turn:
-            run, work = turn
-            result, failure = None, ""
-            try:
-                result = worker.run(work)
-            except WorkerLostError:
-                if self._closed:
-                    return
-                worker.restart()
-                run.losses_in_a_row += 1
-                if run.losses_in_a_row >= MOST_LOSSES_IN_A_ROW:
-                    failure = "its worker keeps dying, perhaps for lack of memory"
-            except Exception as error:  # a full disk or GPU must fail this run, not the others
-                if self._closed:
-                    return
-                logger.exception("Run %s failed", run.number)
-                failure = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-                failure = failure or type(error).__name__
-            # One hold of the lock, so that the worker that has the run loaded usually keeps it.
-            with self._changed:
-                if result:
-                    run.end_slice(result)
-                run.busy, run.failure = False, failure
-                if run not in self._runs:
-                    run.folder.delete()
-                run.announce()
-                turn = self._next_turn(worker)
+    def _check_room(self, run: Run, size: int) -> None:
+        quota = self.allowance(run.owner).saved_bytes
+        if self.saved_bytes(run.owner) + size > quota:
+            raise LabError(f"It would take your saved runs over their {size_text(quota)}.")
 
-    def _next_turn(self, worker: Worker) -> tuple[Run, Slice] | None:
-        """Wait for the run that has been due longest. A new run has always been due."""
-        with self._changed:
-            while not self._closed:
-                training = [run for run in self._runs if run.needs_slice]
-                eligible = [
-                    run
-                    for run in training
-                    if not run.busy and (worker.owns_gpu or run.plan.hardware.device == "cpu")
-                ]
-                run = min(eligible, key=lambda run: run.due, default=None)
-                wait = None if run is None else run.due - time.perf_counter()
-                if run is not None and wait is not None and wait <= 0:
-                    share = min(1, len(self.workers) / len(training))
-                    return run, run.begin_slice(max(SHORTEST_SLICE_SECONDS, FRAME_SECONDS * share))
-                self._changed.wait(wait)
-            return None
+    def _reopen_saved_runs(self) -> None:
+        """A second app on the same data folder leaves unfinished runs to the first."""
+        try:
+            is_first = self._claim.take()
+            self.problems += database.set_aside_if_damaged()
+            rows = store.list_runs()
+        except LabError as error:
+            self.problems.append(f"Runs cannot be saved or opened. {error}")
+            return
+        for row in rows:
+            label = row.label if is_first else replace(row.label, is_paused=True)
+            run = Run(label, row.plan, self._holdings(label), self._shared, True)
+            reopen(run, row._replace(label=label))
+            with self._changed:
+                self._runs[label.owner].append(run)
+                self._scheduler.notice(run)

@@ -4,24 +4,27 @@ import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import NamedTuple
+
+from torch import Tensor
 
 from mlp.data.dataset import Split
-from mlp.network.activations import ACTIVATIONS
-from mlp.network.layers import Network, count_parameters
-from mlp.runs.folder import RunFolder
+from mlp.errors import LabError
+from mlp.runs.holdings import Holdings
+from mlp.runs.label import SNAPSHOTS, Label, tidy_name
 from mlp.runs.pace import PACES
 from mlp.runs.slices import Slice, SliceResult
+from mlp.runs.store import Statistics
 from mlp.training.history import History
 from mlp.training.model import Model
 from mlp.training.plan import Plan, WeightEdit
 from mlp.training.progress import Ending, Progress
-from mlp.training.scaling import Scaling
 from mlp.training.settings import SETTINGS
-from mlp.training.snapshots import LayerStatistics, Snapshot
+from mlp.training.snapshots import is_checkpoint, statistics_of
 
 FRAME_SECONDS = 0.08
 MOST_OVERHEAD_SHARE = 0.2  # of a slice; a large network takes long to measure and save
@@ -44,43 +47,68 @@ class Origin:
     validation_accuracy: float
 
 
+class Shared(NamedTuple):
+    """By all of a lab's runs."""
+
+    changed: threading.Condition  # the lock
+    announce: Callable[["Run"], None]
+    models: MutableMapping["Run", Model]  # the last few that were asked for
+
+
 @dataclass(eq=False)
 class Run:
-    """Its commands may be called from any thread. `changed` is the scheduler's lock."""
+    """Its commands may be called from any thread."""
 
-    id: str
-    number: int
-    owner: str
+    label: Label
     plan: Plan
-    folder: RunFolder
-    pace: str
-    goal: int  # the step to train to; pausing is lowering it
-    changed: threading.Condition
-    announce: Callable[[], None]
-    page: str  # where it was started
-    title: str = ""  # a lesson's name for it
+    files: Holdings
+    shared: Shared
+    is_kept: bool  # whether it should be saved
     origin: Origin | None = None
 
+    goal: int = field(init=False)  # the step to train to; pausing is lowering it
     progress: Progress | None = None
     history: History = field(default_factory=History)
-    statistics: dict[int, tuple[LayerStatistics, ...]] = field(default_factory=dict)
+    statistics: Statistics = field(default_factory=dict)
+    unsaved: str = ""  # why it could not be saved
+    is_superseded: bool = False  # by a later run on its page
+    is_gone: bool = False
     device_name: str = ""
     failure: str = ""
     busy: bool = False  # a slice is with a worker
     due: float = 0.0  # when the next slice may start
     losses_in_a_row: int = 0
 
-    _slot: int = 0
     _stopping: bool = False
     _next_rate: float | None = None
     _next_edits: list[tuple[int, float]] = field(default_factory=list)
     _overhead_seconds: float = 0.0
-    _model: Model | None = None
     _recent_steps: deque[tuple[float, int]] = field(default_factory=lambda: deque(maxlen=8))
+
+    def __post_init__(self) -> None:
+        self.goal = 0 if self.label.is_paused else self.plan.total_steps
+
+    @property
+    def id(self) -> str:
+        return self.label.id
+
+    @property
+    def owner(self) -> str:
+        return self.label.owner
+
+    @property
+    def changed(self) -> threading.Condition:
+        return self.shared.changed
 
     @property
     def step(self) -> int:
-        return self.progress.step if self.progress else 0
+        return self.progress.step if self.progress else self.plan.first_step
+
+    @property
+    def accuracy(self) -> float | None:
+        """Of the final weights, on validation data."""
+        score = self.progress and self.progress.validation
+        return score.accuracy if score else None
 
     @property
     def status(self) -> Status:
@@ -93,7 +121,12 @@ class Run:
 
     @property
     def needs_slice(self) -> bool:
-        return self.status is Status.TRAINING or (self.is_active and bool(self._next_edits))
+        wanted = self.status is Status.TRAINING or (self.is_active and bool(self._next_edits))
+        return wanted and not self.is_gone
+
+    @property
+    def is_saved(self) -> bool:
+        return self.status is Status.ENDED and self.progress == self.files.saved_progress
 
     @property
     def is_active(self) -> bool:
@@ -140,7 +173,15 @@ class Run:
 
     def set_pace(self, pace: str) -> None:
         with self._command():
-            self.pace = pace
+            self.label = replace(self.label, pace=pace)
+
+    def rename(self, name: str) -> None:
+        with self._command():
+            self.label = replace(self.label, name=tidy_name(name))
+
+    def keep(self) -> None:
+        with self._command():
+            self.is_kept = True
 
     def change_rate(self, lr: float) -> None:
         with self._command():
@@ -150,31 +191,46 @@ class Run:
         with self._command():
             self._next_edits.append((index, value))
 
+    def announce(self) -> None:
+        """That it has changed. Call it holding the lock."""
+        self.shared.announce(self)
+
     def model(self) -> Model | None:
-        """The network as of the last finished slice."""
+        """The network as of the last finished slice. If it can't be read, the run fails."""
         with self.changed:  # no slice can start to overwrite the slot meanwhile
-            if self._model is None and self.progress is not None:
-                settings = self.plan.settings
-                parameters = self.folder.read_slot(self._slot, count_parameters(settings.widths))
-                network = Network(settings.widths, ACTIVATIONS[settings.activation], parameters)
-                scaling = Scaling(settings.input_divisor, self.folder.read_centre())
-                self._model = Model(
-                    network,
-                    scaling,
-                    settings.dataset().classes,
-                    self.plan,
-                    self.progress,
-                    self.history,
-                )
-            return self._model
+            if self not in self.shared.models and self.progress and not self.is_gone:
+                try:
+                    model = self.files.read_model(self.plan, self.progress, self.history)
+                    self.shared.models[self] = model
+                except LabError as error:
+                    self.failure = self.failure or str(error)
+            return self.shared.models.get(self)
 
-    def snapshot(self, step: int) -> Snapshot:
-        """`step` is one of the keys of `statistics`."""
-        return Snapshot(step, self.folder.read_snapshot(step), self.statistics[step])
+    def checkpoint_steps(self) -> list[int]:
+        """Those that a branch can start from."""
+        with self.changed:
+            steps = {step for step in self.files.snapshots if is_checkpoint(self.plan, step)}
+            if self.is_active and self.progress and self.step:
+                steps.add(self.step)
+            last = self.step if self.has_diverged else self.plan.total_steps
+            return sorted(step for step in steps if step < last)
 
-    def forget_model(self) -> None:
-        """Free the weights' memory. They are read again if they are asked for."""
-        self._model = None
+    def checkpoint(self, step: int) -> Tensor:
+        with self.changed:
+            if step not in self.checkpoint_steps():
+                raise LabError("That run has moved on from this checkpoint. Choose another.")
+            if step == self.step and self.is_active:
+                return self.files.read_vectors(self.plan)
+            return self.files.read_snapshot(self.plan, step)
+
+    def take_over(self, model: Model) -> None:
+        """Become a model that was trained elsewhere."""
+        self.files.enter_scratch(model)
+        self.files.write_model(model)
+        self.progress = replace(model.progress, ending=model.progress.ending or Ending.STOPPED)
+        self.history = model.history
+        with suppress(LabError):  # its data need not be here
+            self.statistics = {self.step: statistics_of(model)}
 
     def begin_slice(self, seconds: float) -> Slice:
         if self._next_rate is not None:
@@ -182,20 +238,24 @@ class Run:
         edits = (WeightEdit(self.step, *edit) for edit in self._next_edits)
         self.plan, self._next_edits = replace(self.plan, edits=(*self.plan.edits, *edits)), []
         until, now = self.step if self._stopping else self.goal, time.perf_counter()
-        speed = PACES[self.pace].steps_a_second(self.step)
+        speed = PACES[self.label.pace].steps_a_second(self.step)
         self.due = now
         if speed < math.inf:
             until = min(until, self.step + max(1, round(speed * FRAME_SECONDS)))
             self.due += (until - self.step) / speed
         self.busy = True
         seconds = max(seconds, self._overhead_seconds / MOST_OVERHEAD_SHARE)
-        work = Slice(self.folder, self.plan, self.progress, self._slot, until, seconds)
-        return replace(work, stop=self._stopping)
+        folder, slot, snapshots = self.files.scratch, self.files.slot, SNAPSHOTS[self.label.detail]
+        return Slice(
+            folder, self.plan, self.progress, slot, until, seconds, snapshots, self._stopping
+        )
 
     def end_slice(self, result: SliceResult) -> None:
-        self.progress, self._slot, self._model = result.progress, 1 - self._slot, None
+        self.progress, self.files.slot = result.progress, 1 - self.files.slot
+        self.shared.models.pop(self, None)
         self.history += result.history
-        self.statistics = self.statistics | result.statistics
+        self.statistics = {**self.statistics, **result.statistics}
+        self.files.snapshots |= result.statistics.keys()
         self.device_name, self._overhead_seconds = result.device_name, result.overhead_seconds
         self._recent_steps.append((time.perf_counter(), self.step))
         self.losses_in_a_row = 0

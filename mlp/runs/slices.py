@@ -4,11 +4,11 @@ import time
 from dataclasses import dataclass
 
 from mlp.network.layers import count_parameters
-from mlp.runs.folder import RunFolder
+from mlp.runs.folder import RunFolder, read_numbers, write_numbers
 from mlp.training.history import History
 from mlp.training.plan import Plan
 from mlp.training.progress import Checkpoint, Progress
-from mlp.training.snapshots import LayerStatistics, snapshot_steps, take_snapshot
+from mlp.training.snapshots import LayerStatistics, kept_vectors, layer_statistics, snapshot_steps
 from mlp.training.trainer import Trainer
 
 
@@ -20,6 +20,7 @@ class Slice:
     slot: int  # the one that holds the checkpoint
     until: int
     seconds: float
+    snapshots: int  # in the whole run
     stop: bool = False
 
 
@@ -45,18 +46,18 @@ def run_slice(work: Slice) -> SliceResult:
 
         def snapshot() -> None:
             step = trainer.progress.step
-            taken = take_snapshot(step, trainer.network, trainer.scaling, trainer.examples)
-            work.folder.write_snapshot(step, taken.parameters)
-            statistics[step] = taken.layers
+            kept = trainer.vectors[: kept_vectors(work.plan, step)]
+            write_numbers(work.folder.snapshot(step), kept)
+            statistics[step] = layer_statistics(trainer.network, trainer.scaling, trainer.examples)
 
         if work.progress is None:
-            work.folder.write_centre(trainer.scaling.centre)
+            write_numbers(work.folder.centre, trainer.scaling.centre)
             history = trainer.measure()
             snapshot()
 
         trainer.advance(trainer.progress.step)  # makes any edits, even while paused
         deadline = time.perf_counter() + work.seconds
-        due = [step for step in snapshot_steps(work.plan) if step > trainer.progress.step]
+        due = [s for s in snapshot_steps(work.plan, work.snapshots) if s > trainer.progress.step]
         while trainer.progress.step < work.until and not trainer.progress.ending:
             history += trainer.advance(min([work.until, *due]), deadline - time.perf_counter())
             if due and trainer.progress.step == due[0] and not trainer.progress.ending:
@@ -69,7 +70,7 @@ def run_slice(work: Slice) -> SliceResult:
 
         finishing = time.perf_counter()
         history += trainer.measure()
-        work.folder.write_slot(1 - work.slot, trainer.checkpoint().vectors)
+        write_numbers(work.folder.slot(1 - work.slot), trainer.vectors)
         if trainer.progress.ending:
             snapshot()
         else:
@@ -100,7 +101,7 @@ def _resume(work: Slice) -> Trainer:
         trainer = Trainer(work.plan, head_start)
     trainer.plan = work.plan
     if work.progress is not None and trainer.progress != work.progress:
-        vectors = work.folder.read_slot(work.slot)
+        vectors = read_numbers(work.folder.slot(work.slot))
         parameters = count_parameters(work.plan.settings.widths)
         trainer.restore(Checkpoint(work.progress, vectors.view(-1, parameters)))
     return trainer

@@ -8,6 +8,7 @@ import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
 import torch
 
@@ -21,11 +22,21 @@ class WorkerLostError(Exception):
     """The process died or hung, and its slice has to be repeated."""
 
 
-class Worker:
+class Worker(Protocol):
+    def can_take(self, plan: Plan) -> bool: ...
+
+    def run(self, work: Slice) -> SliceResult: ...
+
+    def restart(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class LocalWorker:
     """A pool of one process, so that losing it costs the other workers nothing."""
 
     def __init__(self, scratch: Path, owns_gpu: bool, deadline: float) -> None:
-        self.owns_gpu = owns_gpu
+        self._owns_gpu = owns_gpu
         self._scratch = scratch
         self._deadline = deadline
         self._start()
@@ -34,6 +45,9 @@ class Worker:
     def pid(self) -> int:
         """Waits until the process is ready for work."""
         return self._pid.result()
+
+    def can_take(self, plan: Plan) -> bool:
+        return self._owns_gpu or plan.hardware.device == "cpu"
 
     def run(self, work: Slice) -> SliceResult:
         try:
@@ -57,7 +71,7 @@ class Worker:
     def _start(self) -> None:
         spawn = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
-        self._pid = self._pool.submit(_warm_up, self.owns_gpu)
+        self._pid = self._pool.submit(_warm_up, self._owns_gpu)
 
 
 def _tie_to_server(scratch: Path) -> None:

@@ -1,7 +1,9 @@
 """Runs that start from another's weights: to go on training, or to branch at a checkpoint."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+import torch
 from torch import Tensor
 
 from mlp.data.dataset import Split
@@ -21,6 +23,18 @@ class HeadStart:
     centre: Tensor
     examples: Split | None = None  # the user's own, to mix in
     seconds: float = 0.0  # that the earlier run had taken to get here
+
+    def as_tensors(self) -> dict[str, Tensor]:
+        tensors = {"vectors": self.vectors, "centre": self.centre}
+        tensors["seconds"] = torch.tensor([self.seconds], dtype=torch.float64)
+        if self.examples:
+            tensors |= {"inputs": self.examples.inputs, "labels": self.examples.labels}
+        return {name: tensor.contiguous() for name, tensor in tensors.items()}
+
+    @classmethod
+    def from_tensors(cls, tensors: Mapping[str, Tensor]) -> "HeadStart":
+        examples = Split(tensors["inputs"], tensors["labels"]) if "inputs" in tensors else None
+        return cls(tensors["vectors"], tensors["centre"], examples, float(tensors["seconds"]))
 
 
 def plan_going_on(model: Model, settings: Settings) -> tuple[Plan, HeadStart]:

@@ -174,6 +174,10 @@ class Setting:
                 f"{self.label} ({name}) must be {self.kind.allowed}, not {reprlib.repr(value)}."
             ) from None
 
+    def shown(self, text: str) -> str:
+        """A value as it is written, but with a choice's label for its name."""
+        return self.kind.labels.get(text, text) if isinstance(self.kind, Choice) else text
+
 
 def setting(default: T, label: str, kind: ValueKind, help: str) -> T:
     return field(default=default, metadata={"setting": Setting(label, kind, help)})

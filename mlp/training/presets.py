@@ -89,14 +89,20 @@ PRESET = Setting(
 )
 
 
+def setting_named(name: str) -> Setting:
+    if name not in SETTINGS:
+        guesses = get_close_matches(name, SETTINGS, n=1) or SETTINGS
+        raise LabError(f"There is no setting {name[:40]!r}. Try {', '.join(guesses)}.")
+    return SETTINGS[name]
+
+
 def adjust(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """Apply `changes`. A new optimiser or a small batch brings its own rate, unless one is given.
 
     Other data starts again from the settings that suit it.
     """
-    for name in changes.keys() - SETTINGS.keys():
-        guesses = get_close_matches(name, SETTINGS, n=1) or SETTINGS
-        raise LabError(f"There is no setting {name[:40]!r}. Try {', '.join(guesses)}.")
+    for name in changes:
+        setting_named(name)
     settings = moved_to(settings, SETTINGS["data"].read("data", changes.get("data", settings.data)))
     adjusted = replace(settings, **changes)
     suitable = suitable_rate(adjusted)

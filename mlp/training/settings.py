@@ -281,3 +281,25 @@ class Settings:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Settings)}
+
+
+def applies_to(settings: Settings, name: str) -> bool:
+    """Whether a setting means anything for this kind of data."""
+    return {
+        "noise": settings.has_points,
+        "train_share": settings.has_points,
+        "extra_inputs": settings.has_points,
+        "points": settings.data == OWN,
+        "styles": settings.has_digits,
+        "augmentation": settings.can_distort,
+        "elastic": settings.can_distort,
+        "input_divisor": settings.has_pictures,
+        "centre": settings.has_pictures,
+    }.get(name, True)
+
+
+def data_name(data: str, owner: str) -> str:
+    if name := (BUILT_IN_DATA | POINT_DATA).get(data):
+        return name
+    named = (entry.name for entry in library.stored_data(owner) if entry.id == data)
+    return next(named, "data that is not here")

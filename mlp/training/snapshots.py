@@ -1,7 +1,6 @@
 """A network at one moment of its training: its weights, and what flows through each layer."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
@@ -9,13 +8,14 @@ from torch import Tensor
 
 from mlp.data.dataset import Split
 from mlp.network.layers import Network, count_parameters
+from mlp.network.optimisers import OPTIMISERS
 from mlp.network.propagation import backward, forward
 from mlp.training.model import Model
 from mlp.training.plan import Plan
 from mlp.training.scaling import Scaling
 
-MOST_SNAPSHOTS = 40
-MOST_SNAPSHOT_BYTES = 256 * 2**20  # for one run
+MOST_SNAPSHOT_BYTES = 512 * 2**20  # for one run
+FIRST_CHECKPOINT_SHARE = 0.04
 EXAMPLES = 256
 FLAT_SLOPE = 0.05  # of the activation's steepest
 
@@ -30,21 +30,26 @@ class LayerStatistics(NamedTuple):
     are_identical: bool  # whether all its neurons have the same weights
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    step: int
-    parameters: Tensor
-    layers: tuple[LayerStatistics, ...]
+def snapshot_steps(plan: Plan, most: int) -> list[int]:
+    """Dense at first and sparse later. One more is taken when the run ends."""
+    size = 4 * count_parameters(plan.settings.widths) * kept_vectors(plan, plan.total_steps)
+    between, steps = min(most, MOST_SNAPSHOT_BYTES // size) - 2, plan.total_steps - plan.first_step
+    later = (math.floor(steps ** (i / between)) for i in range(between))
+    return sorted({plan.first_step + step for step in (0, *later)})
 
 
-def snapshot_steps(plan: Plan) -> list[int]:
-    """From step 0, dense at first and sparse later. One more is taken when the run ends."""
-    affordable = MOST_SNAPSHOT_BYTES // (4 * count_parameters(plan.settings.widths))
-    between = min(MOST_SNAPSHOTS, affordable) - 2
-    return sorted({0, *(math.floor(plan.total_steps ** (i / between)) for i in range(between))})
+def is_checkpoint(plan: Plan, step: int) -> bool:
+    """Whether a snapshot has all that a branch needs. The many early ones are only looked at."""
+    return step >= FIRST_CHECKPOINT_SHARE * plan.total_steps
 
 
-def take_snapshot(step: int, network: Network, scaling: Scaling, examples: Split) -> Snapshot:
+def kept_vectors(plan: Plan, step: int) -> int:
+    return 1 + OPTIMISERS[plan.settings.optimiser].memory_vectors * is_checkpoint(plan, step)
+
+
+def layer_statistics(
+    network: Network, scaling: Scaling, examples: Split
+) -> tuple[LayerStatistics, ...]:
     sample = examples.sample(EXAMPLES)
     trace = forward(network, scaling(sample.inputs))
     gradient = network.holding(torch.empty_like(network.parameters))
@@ -66,12 +71,12 @@ def take_snapshot(step: int, network: Network, scaling: Scaling, examples: Split
         identical = W.shape[1] > 1 and torch.allclose(W[:, :8], W[:, :1], rtol=1e-3, atol=1e-9)
         spreads = _deviation(W), _deviation(gradient.weights[layer]), _deviation(A)
         layers.append(LayerStatistics(*spreads, stuck, identical))
-    return Snapshot(step, network.parameters.to("cpu", copy=True), tuple(layers))
+    return tuple(layers)
 
 
 def statistics_of(model: Model) -> tuple[LayerStatistics, ...]:
     examples = model.settings.dataset().train[: model.settings.train_size]
-    return take_snapshot(model.progress.step, model.network, model.scaling, examples).layers
+    return layer_statistics(model.network, model.scaling, examples)
 
 
 def _share(flags: Tensor) -> float:

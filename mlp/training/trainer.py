@@ -63,10 +63,10 @@ class Trainer:
         if head_start:
             given = head_start.vectors[: 1 + self._optimiser.memory_vectors]
             vectors[: len(given)] = given
-        self._vectors = vectors.to(device)
-        self.network = first.holding(self._vectors[0])
+        self.vectors = vectors.to(device)
+        self.network = first.holding(self.vectors[0])
 
-        memory = self._vectors[1 : 1 + self._optimiser.memory_vectors].unbind()
+        memory = self.vectors[1 : 1 + self._optimiser.memory_vectors].unbind()
         step = make_step(self.network, memory, plan)
         self._step = replayed(step) if device.type == "cuda" else step
         self._rate = torch.zeros((), device=device)
@@ -78,10 +78,10 @@ class Trainer:
         )
 
     def checkpoint(self) -> Checkpoint:
-        return Checkpoint(self.progress, self._vectors.to("cpu", copy=True))
+        return Checkpoint(self.progress, self.vectors.to("cpu", copy=True))
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        self._vectors.copy_(checkpoint.vectors)
+        self.vectors.copy_(checkpoint.vectors)
         self.progress = checkpoint.progress
 
     def advance(self, until: int, seconds: float = math.inf) -> History:
@@ -155,11 +155,11 @@ class Trainer:
         if error < REAL_IMPROVEMENT * progress.best_error:
             progress = replace(progress, patience=max(progress.patience, 2 * progress.step))
         self.progress = replace(progress, best_error=error, best_step=progress.step)
-        self._vectors[-1] = self.network.parameters
+        self.vectors[-1] = self.network.parameters
 
     def _finish(self, ending: Ending, validation: Score) -> None:
         if 0 < self.progress.best_step < self.progress.step:
-            self.network.parameters.copy_(self._vectors[-1])
+            self.network.parameters.copy_(self.vectors[-1])
             validation = self._score(self._data.validation)
         test = self._score(self._data.test) if len(self._data.test) else None
         self.progress = replace(self.progress, ending=ending, validation=validation, test=test)

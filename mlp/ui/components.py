@@ -1,5 +1,7 @@
 """Puts the parts that move on a page. Each is an .html and a .js file in static/."""
 
+import re
+from collections.abc import Callable, Sequence
 from functools import cache
 from html import escape
 from string import Template
@@ -7,10 +9,11 @@ from typing import Any
 
 import streamlit as st
 
+from mlp.errors import LabError
 from mlp.figures import colours
 from mlp.ui.assets import ADDRESS, STATIC
 
-SHEETS = ("lab", "train", "draw", "inspect", "playground", "learn")
+SHEETS = ("lab", "train", "draw", "inspect", "playground", "learn", "results", "lists")
 
 
 def add_styles(large_type: bool) -> None:
@@ -50,6 +53,62 @@ def open_settings(link: dict[str, str]) -> None:
 def show_problem(message: str) -> None:
     """Not `st.error`, which would read any user's text in the message as Markdown."""
     st.html(f'<p class="lab-problem" role="alert">{escape(message)}</p>')
+
+
+def show_text(title: str, about: str = "", trouble: str = "") -> None:
+    """Any of these may hold a user's text."""
+    parts = zip(("strong", "span", "em"), (title, about, trouble), strict=True)
+    inside = "".join(f"<{tag}>{escape(text)}</{tag}>" for tag, text in parts if text)
+    st.html(f'<p class="lab-text">{inside}</p>')
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    def row(tag: str, cells: Sequence[str]) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    body = row("th", header) + "".join(row("td", cells) for cells in rows)
+    st.html(f'<div class="lab-table"><table>{body}</table></div>')
+
+
+def show_bars(bars: Sequence[tuple[str, float, str]]) -> None:
+    """Each has a name, a length from 0 to 1, and a figure."""
+    inside = "".join(
+        f'<span>{escape(name)}</span><i style="width: {share:.1%}"></i><b>{escape(figure)}</b>'
+        for name, share, figure in bars
+    )
+    st.html(f'<div class="lab-bars">{inside}</div>')
+
+
+def not_markdown(text: str) -> str:
+    """For a widget's label. A word joiner after each colon keeps :names: from becoming icons."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split())).replace(":", ":\u2060")
+
+
+def attempt(action: Callable[[], object]) -> bool:
+    """Whether it worked. If not, `show_attempt` says why, further down or after the rerun."""
+    try:
+        action()
+    except LabError as error:
+        st.session_state["failed attempt"] = str(error)
+        return False
+    return True
+
+
+def show_attempt() -> None:
+    if problem := st.session_state.pop("failed attempt", None):
+        show_problem(problem)
+
+
+def choose_section(names: Sequence[str], key: str) -> str:
+    return st.segmented_control(
+        "Section",
+        names,
+        default=names[0],
+        required=True,
+        key=key,
+        label_visibility="collapsed",
+        persist_state="session",
+    )
 
 
 @cache

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from mlp.data.library import check_owner, stored_data
 from mlp.errors import LabError
 from mlp.runs.run import Run
 from mlp.training.kinds import Choice, Number, Several, Switch
@@ -15,13 +16,23 @@ from mlp.training.presets import (
     PRESETS,
     adjust,
     link_to,
+    moved_to,
     nearest_preset,
     preset_settings,
     rate_notice,
+    takes_presets,
 )
-from mlp.training.settings import BUILT_IN_DATA, POINT_DATA, SETTINGS, Settings
+from mlp.training.settings import (
+    BUILT_IN_DATA,
+    POINT_DATA,
+    SETTINGS,
+    Settings,
+    applies_to,
+    data_name,
+)
 from mlp.ui import session
-from mlp.ui.components import show_problem
+from mlp.ui.components import attempt, show_problem
+from mlp.ui.rewind import starting_point
 
 TYPED = ("hidden", "lr")
 
@@ -42,7 +53,8 @@ class Controls:
         """Returns the settings, or None while one is invalid."""
         self._follow_address()
         with st.container(key="settings", horizontal=True, vertical_alignment="bottom"):
-            for name in self.front:
+            front = self._front()
+            for name in front:
                 self._widget(name)
             with st.popover("More settings", icon=":material/tune:", key="more"):
                 for tab, names in zip(
@@ -50,7 +62,8 @@ class Controls:
                 ):
                     with tab:
                         for name in names:
-                            self._widget(name)
+                            if name not in front and applies_to(self._suited(), name):
+                                self._widget(name)
 
         if notice := state.pop("notice", None):
             st.toast(notice, icon=":material/info:", duration="long")
@@ -76,6 +89,17 @@ class Controls:
     def latest_run(self) -> Run | None:
         return session.lab().latest(session.owner(), self.page)
 
+    def _suited(self) -> Settings:
+        """Valid settings for the chosen data, even while one of those on the page is not."""
+        return moved_to(preset_settings(self.presets[0]), state[self.key("data")])
+
+    def _front(self) -> Sequence[str]:
+        """Other data than MNIST is named up front, in place of presets that would not suit it."""
+        suited = self._suited()
+        if suited.has_points or suited.has_digits:
+            return self.front
+        return ["data", *(name for name in self.front if name != "preset" or takes_presets(suited))]
+
     def _follow_address(self) -> None:
         link = st.query_params.to_dict()
         if link and link != state.get("address"):
@@ -97,13 +121,15 @@ class Controls:
                     preset = replace(PRESET, kind=self._options(name)).read(name, value)
                     continue
                 if name == "data":
+                    check_owner(session.owner(), value)
                     replace(SETTINGS[name], kind=self._options(name)).read(name, value)
                 adjust(preset_settings(self.presets[0]), {name: value})
                 changes[name] = value
             except LabError as error:
                 problems.append(str(error))
         state[self.key("preset")], state[self.key("link problems")] = preset, problems
-        self._show_adjusted(preset_settings(preset), changes)
+        if not attempt(lambda: self._show_adjusted(preset_settings(preset), changes)):
+            self._show(preset_settings(preset))  # together, they make too large a network
 
     def _show_adjusted(self, base: Settings, changes: Mapping[str, Any]) -> None:
         settings = adjust(base, changes)
@@ -120,19 +146,29 @@ class Controls:
         state[self.key("link problems")], value = [], state[self.key(name)]
         with suppress(LabError):  # the page is about to show it
             if name == "preset":
-                self._show(preset_settings(value))
+                self._show(moved_to(preset_settings(value), state[self.key("data")]))
                 return
+            if name == "data" and value not in POINT_DATA:
+                self._show(moved := moved_to(state.get(self.key("valid"), Settings()), value))
+                state[self.key("preset")] = nearest_preset(moved)
             if name in ("optimiser", "batch_size"):
                 before = getattr(state[self.key("valid")], name)
                 self._show_adjusted(replace(self.chosen(), **{name: before}), {name: value})
             run, settings = self.latest_run(), self.chosen()
+            if starting_point(self.page):
+                return  # the change is for the branch
             if run and run.is_active and has_settings(run, replace(settings, lr=run.lr)):
                 run.change_rate(settings.lr)
 
     def _options(self, name: str) -> Any:
         if name == "preset":
             return Choice({preset: PRESETS[preset].label for preset in self.presets})
-        return Choice(self.data) if name == "data" else SETTINGS[name].kind
+        if name != "data":
+            return SETTINGS[name].kind
+        own = [] if self.page == "playground" else stored_data(session.owner())
+        labels = {**self.data, **{entry.id: entry.name for entry in own}}
+        chosen = state.get(self.key("data"), next(iter(labels)))
+        return Choice(labels | {chosen: data_name(chosen, session.owner())})
 
     def _widget(self, name: str) -> None:
         setting, kind = PRESET if name == "preset" else SETTINGS[name], self._options(name)
@@ -170,7 +206,7 @@ _SHARED = {
     "Start": ("init", "init_scale", "seed", "zero_output"),
     "Overfitting": ("l1", "l2", "dropout", "label_smoothing"),
 }
-_PICTURES = ("train_size", "styles", "augmentation", "elastic", "input_divisor", "centre", "data")
+_PICTURES = ("data", "train_size", "styles", "augmentation", "elastic", "input_divisor", "centre")
 
 TRAIN = Controls(
     "train",

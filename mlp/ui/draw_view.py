@@ -28,9 +28,9 @@ class DrawView:
     def __init__(self, lab: Lab, owner: str) -> None:
         self._lab, self._owner = lab, owner
         self._picture: Picture | None = None
-        # Choosing another digit, neuron or tab should not read a photo all over again.
         self._reader: Reader | None = None
         self._calibrated: tuple[Run | None, float] = None, 0.0
+        # Choosing another digit, neuron or tab should not read a photo all over again.
         self._page_of = lru_cache(maxsize=1)(page_of_picture)
         self._read = lru_cache(maxsize=1)(Reader.read)
 
@@ -55,7 +55,7 @@ class DrawView:
             "still_learning": bool(run and run.is_active),
             "state": " ".join(reader_names(self._lab, self._owner)),
             "classes": model.classes,
-            "text": reading.text,
+            "reads_digits": model.settings.has_digits,
             "nothing_found": bool(request.get("use_picture") or page.marks) and digit is None,
             "digits": [draw_panels.boxed(each, page, each is digit) for each in reading.digits],
         }
@@ -66,7 +66,7 @@ class DrawView:
                 answer["network_tab"] = draw_panels.inside(reader, digit, request.get("neuron"))
             case "why":
                 answer["why_tab"] = draw_panels.why(model, digit, page, stages)
-            case "teach":
+            case "teach" if model.settings.has_digits:
                 name = name_of(model, run)
                 answer["teach_tab"] = teaching.serve(
                     self._lab, self._owner, request, model, name, digit

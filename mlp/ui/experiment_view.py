@@ -5,26 +5,30 @@ from typing import Any
 
 from mlp.errors import LabError
 from mlp.figures import colours
+from mlp.figures.comparisons import overlay_figure
 from mlp.figures.plane import plane, regions_picture, trace_over_plane
-from mlp.figures.teaching import comparison_figure
 from mlp.lessons.lesson import Lesson
 from mlp.lessons.library import load_lessons
 from mlp.lessons.measures import MEASURES, Results
-from mlp.runs.lab import Lab
+from mlp.runs.lab import Lab, Trial
 from mlp.runs.run import Run
+from mlp.runs.sweeps import RUN
 from mlp.training.presets import link_to
 from mlp.ui.run_frames import Differences
 
 
 def start_experiment(lab: Lab, owner: str, lesson: Lesson) -> None:
-    lab.start_together(owner, f"lesson {lesson.id}", dict(lesson.trials.values()))
+    lab.start_together(owner, f"lesson {lesson.id}", _trials(lesson))
 
 
 def experiment_runs(lab: Lab, owner: str, lesson: Lesson) -> tuple[Run, ...]:
     """None, if the lesson's file has been edited since they were started."""
-    runs = tuple(lab.runs(owner, f"lesson {lesson.id}"))
-    is_current = [(run.title, run.plan.settings) for run in runs] == list(lesson.trials.values())
-    return runs if is_current else ()
+    runs = tuple(lab.runs(owner, f"lesson {lesson.id}"))[-len(lesson.trials) :]
+    return runs if [(run.label.trial, run.plan.settings) for run in runs] == _trials(lesson) else ()
+
+
+def _trials(lesson: Lesson) -> list[Trial]:
+    return [({RUN: title}, settings) for title, settings in lesson.trials.values()]
 
 
 def experiment_state(runs: tuple[Run, ...]) -> str:
@@ -56,9 +60,8 @@ class ExperimentView:
         results = results_of(lesson, runs)
         rows = [
             {
-                "label": run.title,
                 "colour": colour,
-                "cells": _cells(lesson, name, run, results),
+                "cells": [run.label.trial[RUN], *_cells(lesson, name, run, results)],
                 "link": link_to(run.plan.settings),
             }
             for name, run, colour in zip(lesson.trials, runs, colours.SERIES, strict=False)
@@ -67,14 +70,14 @@ class ExperimentView:
         return self._differences.news(
             {
                 "state": experiment_state(runs),
-                "chart": comparison_figure(
-                    [(run.title, run.plan, run.history) for run in runs], lesson.chart
+                "chart": overlay_figure(
+                    [(run.label.trial[RUN], (run.plan, run.history)) for run in runs], lesson.chart
                 ),
-                "columns": [MEASURES[name].label for name in lesson.columns],
+                "columns": ["", *(MEASURES[name].label for name in lesson.columns)],
                 "rows": rows,
                 "maps": [
                     {
-                        "name": run.title,
+                        "name": run.label.trial[RUN],
                         "svg": plane(
                             regions_picture(trace_over_plane(model)), model.settings.dataset()
                         ),

@@ -13,12 +13,14 @@ from mlp.figures import colours
 from mlp.figures.layers import (
     LARGEST_HEAT_MAP,
     example_picture,
+    example_values,
     heat_map,
     representation_map,
     statistic_figure,
 )
 from mlp.figures.lit_network import Neuron
 from mlp.figures.pictures import signed_picture, weight_tiles
+from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS, table_weights
 from mlp.network.propagation import Trace
 from mlp.training import probing
 from mlp.training.model import Model
@@ -60,20 +62,30 @@ class Moment:
         return f"On a sample of {len(examples):,} of the {whole:,} validation examples."
 
     def shown(self, rows: Tensor, caption: Callable[[int], str]) -> list[dict[str, str]]:
-        settings, inputs, labels = self.model.settings, self.examples.inputs, self.examples.labels
+        inputs, labels = self.examples.inputs, self.examples.labels
         return [
-            {"picture": example_picture(settings, inputs[i], int(labels[i])), "label": caption(i)}
-            for i in rows[:EXAMPLES_SHOWN].tolist()
+            self.card(inputs[i], int(labels[i]), caption(i)) for i in rows[:EXAMPLES_SHOWN].tolist()
         ]
+
+    def card(self, inputs: Tensor, label: int, caption: str) -> dict[str, str]:
+        return {
+            "picture": example_picture(self.model.settings, inputs, label),
+            "values": example_values(self.model.columns, inputs),
+            "label": caption,
+        }
 
 
 def weights(moment: Moment, request: Request) -> Panel:
     model, layers = moment.model, []
     for layer, W in enumerate(model.network.weights):
         n_in, n_out = W.shape
-        if layer == 0 and not model.settings.has_points:
+        if layer == 0 and model.settings.has_pictures:
             picture = weight_tiles(W, TILES)
             note = f"A tile for each of {min(n_out, TILES)} of {n_out:,} neurons"
+        elif layer == 0 and model.columns:
+            picture = table_weights(W, model.columns)
+            note = f"{n_in:,} inputs down, {n_out:,} neurons across"
+            note += "; the first are shown" * (n_in > MOST_INPUTS or n_out > MOST_NEURONS)
         else:
             picture, note = heat_map(W), f"{n_in:,} inputs down, {n_out:,} neurons across"
             note += f"; the first {LARGEST_HEAT_MAP} shown" * (max(W.shape) > LARGEST_HEAT_MAP)
@@ -95,7 +107,7 @@ def signals(moment: Moment, request: Request) -> Panel:
             for name, title in titles.items()
         },
         "key": [
-            {"name": wording.layer_name(model, layer), "colour": colours.SERIES[layer]}
+            {"name": wording.layer_name(model, layer), "colour": colours.series(layer)}
             for layer in range(len(model.network.weights))
         ],
     }
@@ -138,7 +150,9 @@ def neurons(moment: Moment, request: Request) -> Panel:
         "layers": _layers(model, model.network.widths[1:]),
         "neuron": [layer, number],
         "title": wording.neuron_name(model, layer, number),
-        "weights": signed_picture(incoming, math.ceil(math.sqrt(len(incoming)))),
+        "weights": table_weights(incoming[:, None], model.columns)
+        if layer == 0 and model.columns
+        else signed_picture(incoming, math.ceil(math.sqrt(len(incoming)))),
         "examples": moment.shown(strongest, lambda row: f"{outputs[row]:.3g}"),
         "note": moment.sample_note(moment.examples),
     }
@@ -190,10 +204,11 @@ def what_if(moment: Moment, request: Request) -> Panel:
         "layers": _layers(model, hidden),
         "off": sorted(neuron for neuron in off if neuron.number < MOST_SWITCHES),
         "examples": [
-            {
-                "picture": example_picture(model.settings, inputs[row], int(labels[row])),
-                "label": model.classes[answers[row]] + " ✗" * bool(answers[row] != labels[row]),
-            }
+            moment.card(
+                inputs[row],
+                int(labels[row]),
+                model.classes[answers[row]] + " ✗" * bool(answers[row] != labels[row]),
+            )
             for row in range(min(EXAMPLES_SHOWN, len(labels)))
         ],
         "note": moment.sample_note(examples),

@@ -25,6 +25,7 @@ class InspectView:
         step = steps[-1] if wanted is None else max(step for step in steps if step <= wanted)
         answer = {
             "state": " ".join(subject_names(self._lab, self._owner)),
+            "kind": subject.latest.settings.kind,
             "steps": steps,
             "step": step,
             "when": _when(subject, step),
@@ -46,6 +47,8 @@ def _when(subject: Subject, step: int) -> str:
 def _health(subject: Subject) -> str:
     if subject.run is None:
         return "Only its first and last moments are kept. Train a network to see all between."
+    if len(subject.steps) == 1 and not subject.run.is_active:
+        return "Only its last weights were kept."
     if subject.latest.progress.step < SETTLING_STEPS:
         return "Too early for a diagnosis."
     return "Diagnosis: none of the usual faults."

@@ -4,9 +4,10 @@ import streamlit as st
 
 from mlp.lessons.lesson import Lesson
 from mlp.lessons.measures import Results, with_results
+from mlp.runs.run import Run
 from mlp.training.presets import link_to
 from mlp.ui import session
-from mlp.ui.components import live_view, page_for
+from mlp.ui.components import attempt, live_view, page_for, show_attempt
 from mlp.ui.experiment_view import experiment_runs, experiment_state, results_of, start_experiment
 from mlp.ui.explorers import EXPLORERS
 
@@ -30,6 +31,8 @@ def show_lesson(lesson: Lesson) -> None:
             )
         if results := results_of(lesson, runs):
             _explain(lesson, results, guess)
+            if not all(run.is_kept for run in runs):
+                st.button("Save these runs", icon=":material/save:", on_click=_keep, args=(runs,))
 
     if lesson.maths:
         st.markdown("#### The maths, and the code that runs it", anchors=False)
@@ -45,6 +48,11 @@ def show_lesson(lesson: Lesson) -> None:
     st.page_link(page_for(link), label=label, icon=":material/arrow_forward:", query_params=link)
 
 
+def _keep(runs: tuple[Run, ...]) -> None:
+    for run in runs:
+        run.keep()
+
+
 def _ask_for_a_guess(lesson: Lesson, has_run: bool, is_running: bool) -> str | None:
     with st.container(border=True):
         question, key = f"**Guess first.** {lesson.question}", f"guess {lesson.id}"
@@ -54,10 +62,11 @@ def _ask_for_a_guess(lesson: Lesson, has_run: bool, is_running: bool) -> str | N
             key="experiment-start",
             type="secondary" if has_run else "primary",
             icon=":material/science:",
-            on_click=start_experiment,
-            args=(session.lab(), session.owner(), lesson),
+            on_click=attempt,
+            args=(lambda: start_experiment(session.lab(), session.owner(), lesson),),
             disabled=is_running,
         )
+        show_attempt()
     return guess
 
 

@@ -18,6 +18,8 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from mlp.errors import LabError
 from mlp.runs.lab import Lab
 from mlp.ui import session
+from mlp.ui.compare_view import CompareView
+from mlp.ui.runs_view import RunsView
 from mlp.ui.draw_view import DrawView
 from mlp.ui.experiment_view import ExperimentView
 from mlp.ui.inspect_view import InspectView
@@ -36,6 +38,8 @@ VIEWS: dict[str, Callable[[Lab, str], View]] = {
     "inspect": InspectView,
     "playground": PlaygroundView,
     "experiment": ExperimentView,
+    "compare": CompareView,
+    "runs": RunsView,
 }
 
 
@@ -44,7 +48,7 @@ async def serve_view(socket: WebSocket) -> None:
         await socket.close(code=1008)
         return
     await socket.accept()
-    lab, owner = session.lab(), session.owner()
+    lab, owner = session.lab(), session.owner_of(socket)
     view = VIEWS[socket.path_params["view"]](lab, owner)
     changed, loop = asyncio.Event(), asyncio.get_running_loop()
 

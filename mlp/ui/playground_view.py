@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import Any
 
+from mlp.data.dataset import Dataset
 from mlp.errors import LabError
 from mlp.figures.curves import accuracy_figure, loss_figure
 from mlp.figures.lit_network import Neuron
@@ -31,16 +32,11 @@ class PlaygroundView:
         self._differences = Differences(charts=("loss", "accuracy"))
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        runs, settings = self._lab.runs(self._owner, "playground"), _settings(request.get("link"))
-        run = runs[-1] if runs else None
+        settings = _settings(request.get("link"))
+        run = self._lab.latest(self._owner, "playground")
         frame: dict[str, Any] = {"state": run_state(run)}
-        if run and not (run.is_active or has_settings(run, settings)):
-            run = None  # show what Train would start from
-        elif run and (run.plan.settings.data, run.plan.settings.points) != (
-            settings.data,
-            settings.points,
-        ):
-            run = None  # other points have been chosen or placed, and must be seen
+        if run and request.get("link") and not _is_shown(run, settings):
+            run = None
         model, problem = (run.model(), "") if run else _preview(settings)
         frame["status"] = run_status(run, model)
         if run is None:
@@ -51,7 +47,7 @@ class PlaygroundView:
             }
 
         shown = run.plan.settings if run else settings
-        frame |= {"points": plane("", shown.dataset()), "is_own": shown.data == "own"}
+        frame |= {"points": _points_drawing(shown.dataset()), "is_own": shown.data == "own"}
         if model is None:
             return self._differences.news(
                 frame | ({} if run else {"regions": "", "diagram": "", "neuron": False})
@@ -60,7 +56,8 @@ class PlaygroundView:
         if run and neuron and (edit := request.pop("edit", None)):
             _edit(run, model, neuron, edit)
         trace = trace_over_plane(model)
-        curves = (model.plan, model.history), previous_curves(runs) if run else None
+        previous = previous_curves(run, self._lab.runs(self._owner)) if run else None
+        curves = (model.plan, model.history), previous
         frame |= {
             "series": run.id if run else "",
             "loss": loss_figure(*curves),
@@ -71,6 +68,18 @@ class PlaygroundView:
             "neuron": _weights_panel(model, trace, neuron, run) if neuron else False,
         }
         return self._differences.news(frame)
+
+
+def _is_shown(run: Run, settings: Settings) -> bool:
+    """Otherwise the page shows what Train would start from, or the points just chosen."""
+    own = run.plan.settings
+    has_same_points = (own.data, own.points) == (settings.data, settings.points)
+    return has_same_points and (run.is_active or has_settings(run, settings))
+
+
+@lru_cache(maxsize=16)
+def _points_drawing(dataset: Dataset) -> str:
+    return plane("", dataset)
 
 
 def _settings(link: object) -> Settings:

@@ -1,5 +1,6 @@
 """The networks that an owner can draw for."""
 
+from mlp.data.dataset import Kind
 from mlp.runs.lab import Lab
 from mlp.runs.ready_made import ready_made
 from mlp.runs.run import Run
@@ -11,11 +12,11 @@ READY_MADE = "ready-made"
 
 def reader_names(lab: Lab, owner: str) -> dict[str, str]:
     """By id. The first is the default."""
-    trained, copies = (
+    trained, copies, uploads = (
         {run.id: wording.run_name(run) for run in _usable_runs(lab, owner, page)}
-        for page in ("train", "draw")
+        for page in ("train", "draw", "upload")
     )
-    return trained | {READY_MADE: wording.ready_made_name(ready_made().settings)} | copies
+    return trained | {READY_MADE: wording.ready_made_name(ready_made().settings)} | copies | uploads
 
 
 def find_reader(lab: Lab, owner: str, wanted: object) -> tuple[Model, Run | None]:
@@ -36,10 +37,11 @@ def describe_reader(model: Model, run: Run | None) -> str:
     name = name_of(model, run)
     if run and model.test_accuracy is None:
         return f"{name}, {run.status} at {wording.position(run)}"
-    return f"{name}, which reads {model.test_accuracy:.1%} of MNIST's test digits"
+    tested = "MNIST's test digits" if model.settings.has_digits else "its test examples"
+    return f"{name}, which reads {model.test_accuracy:.1%} of {tested}"
 
 
 def _usable_runs(lab: Lab, owner: str, page: str | None) -> list[Run]:
     """Newest first."""
-    runs = [run for run in lab.runs(owner, page) if run.plan.settings.has_digits]
+    runs = [run for run in lab.runs(owner, page) if run.plan.settings.kind is Kind.DRAWINGS]
     return [run for run in runs[::-1] if not (run.has_diverged or run.failure)]

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from mlp.errors import LabError
 from mlp.figures.charts import Figure
 from mlp.figures.curves import Curves
 from mlp.runs.run import Run, Status
 from mlp.training.diagnosis import Finding, diagnose
 from mlp.training.model import Model
-from mlp.training.presets import link_to
+from mlp.training.presets import MNISTS, link_to
 from mlp.training.progress import explain_ending
 from mlp.training.settings import Settings
 from mlp.ui import wording
@@ -39,20 +40,21 @@ def run_state(run: Run | None) -> str:
     return f"{run.id} {run.status}" if run else "no run"
 
 
-def previous_curves(runs: Sequence[Run]) -> Curves | None:
-    """Those of the last run that got anywhere, before the latest and on the same data."""
-    for run in reversed(runs[:-1]):
-        if (
-            run.step
-            and not run.has_diverged
-            and run.plan.settings.data == runs[-1].plan.settings.data
-        ):
+def previous_curves(latest: Run, runs: Sequence[Run]) -> Curves | None:
+    """Those of the last run that got anywhere, on the same data. For a branch, its parent's."""
+    earlier = [run for run in runs if run.id == latest.label.parent] or [
+        run
+        for run in runs
+        if run.label.page == latest.label.page and run is not latest and not run.has_diverged
+    ]
+    for run in reversed(earlier):
+        if run.step and run.plan.settings.data == latest.plan.settings.data:
             return run.plan, run.history
     return None
 
 
 def run_findings(run: Run) -> list[dict[str, Any]]:
-    if run.progress is None:
+    if run.progress is None or not run.statistics:
         return []
     layers = run.statistics[max(run.statistics)]
     findings = diagnose(run.plan, run.progress, run.history, layers)
@@ -92,7 +94,7 @@ def run_status(run: Run | None, model: Model | None) -> dict[str, Any]:
             test = f"{model.progress.test.accuracy:.2%}"
         if run and run.status is Status.TRAINING and run.examples_a_second:
             speed = f"{run.examples_a_second:,.0f}"
-        elif model.progress.ending and model.progress.step:
+        elif model.progress.ending and model.progress.seconds and model.progress.step:
             speed = f"{model.plan.examples_seen(model.progress.step) / model.progress.seconds:,.0f}"
     status = {"loss": loss, "accuracy": accuracy, "test": test, "speed": speed}
     if run is None:
@@ -103,13 +105,26 @@ def run_status(run: Run | None, model: Model | None) -> dict[str, Any]:
         "trouble": run.has_diverged or run.status is Status.FAILED,
         "progress": run.step / run.plan.total_steps,
         "step": run.step,
+        "unsaved": run.unsaved and f"Not saved. {run.unsaved} Make room on the Runs page.",
+        "guess": _guessing_accuracy(run.plan.settings),
         "findings": run_findings(run),
     }
 
 
+def _guessing_accuracy(settings: Settings) -> str:
+    """Only for data whose classes may be lopsided."""
+    if settings.data in MNISTS or settings.has_points:
+        return ""
+    try:
+        dataset = settings.dataset()
+    except LabError:
+        return ""
+    return f"{dataset.guessing_accuracy(dataset.validation):.1%}"
+
+
 def _message(run: Run) -> str:
     if run.status is Status.FAILED:
-        return f"This run had to stop: {run.failure}."
+        return f"This run had to stop. {run.failure}"
     if run.progress is None:
         return "Starting…"
     if run.progress.ending:

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,11 +13,11 @@ from starlette.middleware import Middleware
 from starlette.routing import WebSocketRoute
 from streamlit import config
 
-from mlp.ui import assets, session
+from mlp.ui import assets, downloads, session
 from mlp.ui.access import AccessCheck, is_loopback
 from mlp.ui.live import serve_view
 
-ROUTES = [WebSocketRoute("/lab/live/{view}", serve_view), *assets.ROUTES]
+ROUTES = [WebSocketRoute("/lab/live/{view}", serve_view), *downloads.ROUTES, *assets.ROUTES]
 MIDDLEWARE = [Middleware(AccessCheck)]
 
 
@@ -32,6 +33,8 @@ def stay_private() -> None:
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     torch.set_num_threads(1)  # the cores are for the workers
     lab = session.lab()
+    for problem in lab.problems:
+        print(problem, file=sys.stderr)
     gc.freeze()  # spares every later collection a walk through all of torch
     url = f"http://localhost:{st.get_option('server.port')}"
     print(f"MLP Lab is at {url}  (Ctrl+C stops it)", flush=True)

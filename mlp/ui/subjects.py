@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from mlp.errors import LabError
 from mlp.runs.lab import Lab
 from mlp.runs.ready_made import ready_made
 from mlp.runs.run import Run
@@ -23,20 +24,23 @@ class Subject:
 
     @property
     def steps(self) -> list[int]:
-        return sorted({*self.statistics, self.latest.progress.step})
+        kept = [s for s in self.statistics if self.run is None or s in self.run.files.snapshots]
+        return sorted({*kept, self.latest.progress.step})
 
     def model_at(self, step: int) -> Model:
         if step == self.latest.progress.step:
             return self.latest
         if self.run is None:
             return _ready_made_at_first()
-        network = self.latest.network.holding(self.run.snapshot(step).parameters)
+        network = self.latest.network.holding(self.run.files.read_snapshot(self.run.plan, step)[0])
         return replace(self.latest, network=network, progress=Progress(step))
 
 
 def subject_names(lab: Lab, owner: str) -> dict[str, str]:
     """By id, newest first."""
-    names = {run.id: wording.run_name(run) for run in lab.runs(owner)[::-1] if not run.failure}
+    runs = [run for run in lab.runs(owner)[::-1] if not run.failure]
+    runs.sort(key=lambda run: run.label.page.startswith("sweep"))
+    names = {run.id: wording.run_name(run) for run in runs}
     return names | {READY_MADE: wording.ready_made_name(ready_made().settings)}
 
 
@@ -46,6 +50,9 @@ def find_subject(lab: Lab, owner: str, wanted: object) -> Subject | None:
         if run.id == wanted and not run.failure:
             with run.changed:
                 model = run.model()
+                run.plan.settings.dataset()  # which may have been deleted
+                if run.failure or (model and not run.statistics):
+                    raise LabError(run.failure or "Upload it again, now that its data is here.")
                 return Subject(run, model, run.statistics) if model else None
     return _ready_made_subject()
 

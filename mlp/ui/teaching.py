@@ -36,7 +36,7 @@ def serve(
             {"id": each.id, "label": model.classes[each.label], "picture": ink_picture(each.pixels)}
             for each in corrections[:MOST_SHOWN]
         ],
-        "copy": copy and _before_and_after(copy),
+        "copy": copy and copy.origin and _before_and_after(copy),
     }
 
 
@@ -44,7 +44,7 @@ def _before_and_after(run: Run) -> dict[str, Any]:
     origin, model, name = run.origin, run.model(), wording.run_name(run)
     assert origin is not None
     if run.failure:
-        return {"message": f"Fine-tuning had to stop: {run.failure}."}
+        return {"message": f"Fine-tuning had to stop. {run.failure}"}
     if model is None or not model.progress.ending:
         done = run.step / run.plan.total_steps
         return {"working": True, "message": f"Fine-tuning a copy… {done:.0%}"}

@@ -3,9 +3,11 @@
 import time
 from typing import Any
 
-from mlp.figures.curves import accuracy_figure, loss_figure
+from mlp.figures.curves import accuracy_figure, lines_use_samples, loss_figure
 from mlp.figures.diagram import network_diagram
-from mlp.figures.pictures import MOST_TILES, weight_tiles
+from mlp.figures.layers import first_layer_picture
+from mlp.figures.pictures import MOST_TILES
+from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS
 from mlp.runs.lab import Lab
 from mlp.runs.ready_made import ready_made
 from mlp.runs.run import Status
@@ -23,8 +25,7 @@ class TrainView:
         self._diagram_due = 0.0
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        runs = self._lab.runs(self._owner, "train")
-        run = runs[-1] if runs else None
+        run = self._lab.latest(self._owner)
         state, model = run_state(run), run.model() if run else ready_made()
         frame: dict[str, Any] = {"state": state, "status": run_status(run, model)}
         if run is None:
@@ -33,14 +34,15 @@ class TrainView:
                 "message": "Press Train to watch a network of your own learn from nothing.",
             }
         if model:
-            current, previous = (model.plan, model.history), previous_curves(runs)
+            current = model.plan, model.history
+            previous = previous_curves(run, self._lab.runs(self._owner)) if run else None
             frame |= {
                 "series": run.id if run else "",
                 "loss": loss_figure(current, previous),
                 "accuracy": accuracy_figure(current, previous),
                 "has_previous": previous is not None,
-                "tiles": weight_tiles(model.network.weights[0]),
-                "tiles_note": _tiles_note(model),
+                "tiles": first_layer_picture(model),
+                "notes": _notes(model),
             }
             moving = run is not None and run.status is Status.TRAINING
             if not moving or time.perf_counter() >= self._diagram_due:
@@ -49,8 +51,17 @@ class TrainView:
         return self._differences.news(frame)
 
 
-def _tiles_note(model: Model) -> str:
-    neurons = model.network.widths[1]
+def _notes(model: Model) -> dict[str, str]:
+    inputs, neurons, *_ = model.network.widths
+    most, weights = MOST_TILES, "One tile a neuron. Watch noise turn into the patterns that"
+    if model.columns:
+        most, weights = MOST_NEURONS, "One column a neuron. Watch it find the inputs that"
+    tiles = f"all {neurons}" if neurons <= most else f"{most} of {neurons:,}"
     if not model.settings.hidden:
-        return "one for each digit"
-    return f"all {neurons}" if neurons <= MOST_TILES else f"{MOST_TILES} of {neurons:,}"
+        tiles = f"one for each {'digit' if model.settings.has_digits else 'class'}"
+    if model.columns and inputs > MOST_INPUTS:
+        tiles += f"; {MOST_INPUTS} of {inputs:,} inputs"
+    accuracy = "A gap between the lines is overfitting."
+    if lines_use_samples(model.plan):
+        accuracy = "Lines follow 1,000 examples each. Dots score the whole validation set."
+    return {"tiles": tiles, "weights": weights, "accuracy": accuracy}

@@ -4,12 +4,14 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from mlp.data.dataset import Kind
 from mlp.errors import LabError
 from mlp.runs.pace import DEFAULT_PACE, PACES
 from mlp.runs.run import Run, Status
+from mlp.training.presets import MNISTS
 from mlp.training.settings import Settings
-from mlp.ui import session
-from mlp.ui.components import show_problem
+from mlp.ui import rewind, session
+from mlp.ui.components import attempt, show_attempt
 from mlp.ui.controls import Controls, has_settings
 
 state = st.session_state
@@ -18,7 +20,8 @@ state = st.session_state
 def transport_controls(controls: Controls, settings: Settings | None, run: Run | None) -> None:
     active = run if run and run.is_active else None
     training = active is not None and active.status is Status.TRAINING
-    state.pace = active.pace if active else state.get("pace", DEFAULT_PACE)
+    state.pace = active.label.pace if active else state.get("pace", DEFAULT_PACE)
+    point = rewind.starting_point(controls.page)
 
     def button(
         label: str, icon: str, command: Callable[[Run], None], on: bool, starts: bool = False
@@ -28,7 +31,8 @@ def transport_controls(controls: Controls, settings: Settings | None, run: Run |
 
     with st.container(key="transport", horizontal=True, vertical_alignment="center"):
         play = ":material/play_arrow:"
-        st.button("Train", "start", type="primary", icon=play, on_click=_train, args=(controls,))
+        verb = "Train" if point is None else "Go on" if point.step is None else "Branch"
+        st.button(verb, "start", type="primary", icon=play, on_click=_train, args=(controls,))
         if active and not training:
             button("Resume", "resume", Run.resume, on=True)
         else:
@@ -36,6 +40,13 @@ def transport_controls(controls: Controls, settings: Settings | None, run: Run |
         button("One step", "step", Run.one_step, on=True, starts=True)
         button("One epoch", "skip_next", Run.one_epoch, on=True, starts=True)
         button("Stop", "stop", Run.stop, on=bool(active))
+        st.button(
+            "Rewind",
+            "rewind-button",
+            icon=":material/history:",
+            on_click=lambda: run and rewind.rewind_to(run),
+            disabled=not rewind.can_rewind(run),
+        )
         st.segmented_control(
             "Pace",
             list(PACES),
@@ -47,12 +58,23 @@ def transport_controls(controls: Controls, settings: Settings | None, run: Run |
             args=(controls, lambda run: run.set_pace(state.pace)),
             help="How fast the run may go; Ease in starts slowly, where most learning happens.",
         )
-        if run and settings and not has_settings(run, settings):
-            st.caption("Press Train to use the new settings.", width="content")
-        elif run and run.progress and run.progress.temperature:
-            st.page_link("pages/draw.py", label="Now draw a digit for it", icon=":material/draw:")
-    if problem := state.pop("start_problem", None):
-        show_problem(problem)
+        if point is None and run and settings:
+            _next_step(run, settings)
+    if point:
+        rewind.rewind_banner(point)
+    show_attempt()
+
+
+def _next_step(run: Run, settings: Settings) -> None:
+    if not has_settings(run, settings):
+        st.caption("Press Train to use the new settings.", width="content")
+    elif not run.is_kept and not run.is_active:
+        st.button("Save this run", icon=":material/save:", on_click=run.keep)
+    elif run.accuracy is not None and settings.kind is Kind.DRAWINGS:
+        label = "Now draw a digit for it" if settings.has_digits else "Now draw for it"
+        st.page_link("pages/draw.py", label=label, icon=":material/draw:")
+    elif run.accuracy is not None and run.label.page == "train" and settings.data not in MNISTS:
+        st.page_link("pages/predict.py", label="Now predict with it", icon=":material/edit_note:")
 
 
 def _command(controls: Controls, command: Callable[[Run], None], starts: bool = False) -> None:
@@ -62,6 +84,7 @@ def _command(controls: Controls, command: Callable[[Run], None], starts: bool = 
         _train(controls, paused=True)
         run = controls.latest_run()
     if run and run.is_active:
+        rewind.forget_rewind()
         command(run)
 
 
@@ -70,7 +93,8 @@ def _train(controls: Controls, paused: bool = False) -> None:
         settings = controls.chosen()
     except LabError:
         return  # the controls show why
-    try:
-        session.lab().start(session.owner(), settings, state.pace, paused, controls.page)
-    except LabError as error:
-        state.start_problem = str(error)
+    lab, point = session.lab(), rewind.starting_point(controls.page)
+    if point is None:
+        attempt(lambda: lab.start(session.owner(), settings, state.pace, paused, controls.page))
+    elif attempt(lambda: lab.start_from(*point, settings, state.pace, paused)):
+        rewind.forget_rewind()

@@ -1,12 +1,15 @@
-"""How networks and runs are named to the user."""
+"""How networks, runs and data are named to the user."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mlp.network.activations import ACTIVATIONS
 from mlp.runs.run import Run
+from mlp.runs.sweeps import RUN, Sweep, place_name
 from mlp.training.model import Model
-from mlp.training.settings import SETTINGS, Settings
+from mlp.training.settings import SETTINGS, Settings, data_name
+
+KINDS = {"train": "Run", "draw": "Fine-tuned copy", "playground": "Playground run"}
 
 
 def shape(settings: Settings) -> str:
@@ -15,20 +18,59 @@ def shape(settings: Settings) -> str:
     return f"{'-'.join(map(str, settings.hidden))} {ACTIVATIONS[settings.activation].label}"
 
 
+def short_name(run: Run) -> str:
+    label = run.label
+    if label.name:
+        return label.name
+    if label.page.startswith("sweep"):
+        return f"Sweep: {place_name(label.trial)}, seed {run.plan.settings.seed}"
+    if label.trial:
+        return f"Lesson: {place_name(label.trial)}"
+    return f"{KINDS.get(label.page, 'Uploaded model')} {label.number}"
+
+
 def run_name(run: Run) -> str:
-    kinds = {"train": "Run", "draw": "Fine-tuned copy", "playground": "Playground run"}
-    name = f"Lesson: {run.title}" if run.title else f"{kinds[run.page]} {run.number}"
-    return f"{name} ({shape(run.plan.settings)})"
+    settings = run.plan.settings
+    is_usual = settings.has_digits or settings.has_points
+    data = "" if is_usual else f", {data_name(settings.data, run.owner)}"
+    return f"{short_name(run)} ({shape(settings)}{data})"
+
+
+def distinct_names(runs: Sequence[Run]) -> dict[str, Run]:
+    names = [short_name(run) for run in runs]
+    return {
+        name if names.count(name) == 1 else f"{name} ({number})": run
+        for number, (name, run) in enumerate(zip(names, runs, strict=True), start=1)
+    }
+
+
+def sweep_name(sweep: Sweep) -> str:
+    if RUN in sweep.axes:
+        return f"Is it luck? {' against '.join(sweep.axes[RUN])}"
+    first = sweep.runs[0]
+    varied = " and ".join(SETTINGS[name].label.lower() for name in sweep.axes)
+    return f"Sweep of {varied} on {data_name(first.plan.settings.data, first.owner)}"
+
+
+def outcome(run: Run) -> str:
+    if run.accuracy is not None and not run.failure:
+        return f"{run.accuracy:.2%}"
+    return "diverged" if run.has_diverged else str(run.status)
+
+
+def value(settings: Settings, name: str, owner: str) -> str:
+    if name == "data":
+        return data_name(settings.data, owner)
+    return (
+        f"{len(settings.points)} points"
+        if name == "points"
+        else SETTINGS[name].shown(settings.text(name))
+    )
 
 
 def changes(settings: Settings, names: Iterable[str]) -> str:
     """Such as "Learning rate: 0.02, Activation: ReLU"."""
-
-    def value(name: str) -> str:
-        labels = getattr(SETTINGS[name].kind, "labels", {})
-        return str(labels.get(settings.text(name), settings.text(name)))
-
-    return ", ".join(f"{SETTINGS[name].label}: {value(name)}" for name in names)
+    return place_name({name: settings.text(name) for name in names})
 
 
 def ready_made_name(settings: Settings) -> str:

@@ -23,7 +23,7 @@ from mlp.ui.controls import PLAYGROUND, TRAIN
 
 @pytest.mark.parametrize("make", [loss_figure, accuracy_figure])
 def test_curves_are_valid_plotly_even_after_a_blow_up(quick_model, make):
-    blown = History(points=(Point(9999, Score(math.nan, 0.1), Score(math.inf, 0.1)),))
+    blown = History(points=(Point(9999, Score(math.nan, 0.1), Score(math.inf, 0.1), 9),))
     current = quick_model.plan.with_rate(5, 1), quick_model.history + blown
     figure = go.Figure(json.loads(json.dumps(make(current, current), allow_nan=False)))
     assert [list(trace.x) for trace in figure.data[:4]] == [[0, 1, 2]] * 3 + [[1, 2]]

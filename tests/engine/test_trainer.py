@@ -154,7 +154,7 @@ def test_all_zero_weights_fail_without_diverging():
 def test_history_stays_bounded_and_keeps_both_ends():
     history = History()
     for step in range(5000):
-        history += History(points=(Point(step, Score(1, 1), Score(1, 1)),))
+        history += History(points=(Point(step, Score(1, 1), Score(1, 1), 0),))
     steps = [point.step for point in history.points]
     assert len(steps) <= MOST_POINTS
     assert steps[:5] == [0, 1, 2, 3, 4]

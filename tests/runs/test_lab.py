@@ -9,17 +9,12 @@ import psutil
 import pytest
 import torch
 
-from mlp.runs.lab import RUNS_KEPT, Lab
+from mlp.runs.lab import PASSING_RUNS_KEPT, Lab
 from mlp.runs.run import Status
 from mlp.training.presets import adjust
 from mlp.training.progress import Ending
 from mlp.training.settings import Settings
-from tests.support import small, train_in_slices, wait_until
-
-
-def settled(run):
-    wait_until(lambda: run.status is not Status.TRAINING and not run.busy)
-    return run
+from tests.support import settled, small, train_in_slices, wait_until
 
 
 def assert_same_as_uninterrupted(run):
@@ -77,7 +72,7 @@ def test_a_killed_worker_costs_only_its_slice(lab):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")
 def test_a_hung_worker_is_replaced():
-    lab = Lab(slice_deadline=1)
+    lab = Lab(saves=False, slice_deadline=1)
     try:
         for worker in lab.workers:
             os.kill(worker.pid, signal.SIGSTOP)
@@ -88,9 +83,9 @@ def test_a_hung_worker_is_replaced():
 
 def test_a_run_that_cannot_be_stored_fails_alone(lab):
     run = settled(lab.start("ada", small(), paused=True))
-    shutil.rmtree(run.folder.path)
+    shutil.rmtree(run.files.scratch.path)
     run.resume()
-    assert (settled(run).status, run.failure) == (Status.FAILED, "No such file or directory")
+    assert (settled(run).status, run.failure) == (Status.FAILED, "No such file or directory.")
     assert_same_as_uninterrupted(lab.start("ada", small(), pace="full"))
 
 
@@ -98,19 +93,23 @@ def test_snapshots_hold_the_weights_from_step_zero(lab):
     run = settled(lab.start("ada", small(), pace="full"))
     steps = list(run.statistics)
     assert steps[:4] == [0, 1, 2, 3]
-    assert torch.equal(run.snapshot(steps[-1]).parameters, run.model().network.parameters)
-    assert not torch.equal(run.snapshot(0).parameters, run.snapshot(1).parameters)
-    assert len(run.snapshot(0).layers) == 3
+    assert torch.equal(
+        run.files.read_snapshot(run.plan, steps[-1])[0], run.model().network.parameters
+    )
+    assert not torch.equal(
+        run.files.read_snapshot(run.plan, 0)[0], run.files.read_snapshot(run.plan, 1)[0]
+    )
+    assert len(run.statistics[0]) == 3
 
 
 def test_a_new_run_stops_the_last_and_old_ones_are_let_go(lab):
     first = lab.start("grace", small(), pace="slow")
     second = lab.start("grace", small(epochs=1), pace="full")
     assert settled(first).progress.ending is Ending.STOPPED
-    for _ in range(RUNS_KEPT - 1):
+    for _ in range(PASSING_RUNS_KEPT - 1):
         settled(lab.start("grace", small(epochs=1), pace="full"))
     assert lab.runs("grace")[0] is second
-    assert not first.folder.path.exists()
+    assert not first.files.scratch.path.exists()
 
 
 def test_an_edited_weight_shows_at_once_and_is_part_of_the_plan(lab):

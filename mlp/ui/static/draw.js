@@ -77,7 +77,7 @@ export function mount(parent) {
       element.classList.toggle("chosen", digit.chosen && digits.length > 1);
       element.onclick = choose(index);
     });
-    find("output").style.setProperty("--digits", Math.max(1, digits.length));
+    find("output").style.setProperty("--digits", Math.max(1, digits.map(({ text }) => text).join("").length));
     find(".certainty").textContent = nothingFound ? "There is no digit here." : (certainty ?? "");
     find(".certainty").classList.toggle("doubtful", Boolean(doubtful || nothingFound));
   }
@@ -106,6 +106,8 @@ export function mount(parent) {
     if (requests.length) ask();
     if (answer.error) return showProblem(file ? `${file.name}: ${answer.error}` : answer.error);
     find(".reader").textContent = `Read by: ${answer.network}.`;
+    root.classList.toggle("named-classes", !answer.reads_digits);
+    find(".hint").textContent = answer.reads_digits ? "Draw a digit here, or several" : "Draw one of its classes here";
     state.onServer(answer.state);
     showReading(answer);
     showProbabilities(answer);

@@ -32,6 +32,8 @@ export function mount(parent) {
 
   async function showAnswer(answer, asked) {
     clearTimeout(timer);
+    Object.assign(find(".lab-problem"), { textContent: answer.error ?? "", hidden: !answer.error });
+    root.dataset.kind = answer.error ? "none" : (answer.kind ?? root.dataset.kind);
     if (!answer.steps) return void (timer = setTimeout(server.ask, REFRESH_MS));
     steps = answer.steps;
     slider.max = steps.length - 1;

@@ -54,12 +54,14 @@ export function createPanels(root, ask) {
         ...row.map((count, j) => ({ text: count || "", count, cell: i * classes.length + j, isRight: i === j })),
       ]),
     ];
-    matrix.style.setProperty("--columns", classes.length + 1);
-    repeat(matrix, template("button"), cells, (button, { text, count, cell, isRight }) => {
+    matrix.style.setProperty("--columns", classes.length);
+    matrix.classList.toggle("long-names", classes.some((name) => name.length > 2));
+    repeat(matrix, template("button"), cells, (button, { text, count, cell, isRight }, index) => {
       const colour = isRight ? "var(--validation)" : "var(--st-red-color)";
       const depth = (55 * (count ?? 0)) / (isRight ? most : mostWrong);
       Object.assign(button, { textContent: text, disabled: cell === undefined });
       button.style.background = `color-mix(in srgb, ${colour} ${depth}%, transparent)`;
+      button.classList.toggle("upright", index <= classes.length);
       button.dataset.cell = cell ?? "";
       button.ariaPressed = cell === choices.cell;
       button.onclick = () => choose({ cell: cell === choices.cell ? null : cell });

@@ -1,3 +1,5 @@
+import { connect } from "./socket.js";
+
 const GRACE_MS = 250; // after a click, the page's own rerun is usually on its way
 const RETRY_MS = 2000; // a trigger is lost while Streamlit is reconnecting
 
@@ -27,5 +29,24 @@ export function watchState() {
       compare(GRACE_MS);
     },
     close: () => clearTimeout(timer),
+  };
+}
+
+// A view that shows nothing itself, and only keeps its page's widgets up to date.
+export function followState(view, root) {
+  const state = watchState();
+  const server = connect(view, root, {
+    question: () => ({}),
+    onAnswer(answer) {
+      state.onServer(answer.state);
+      setTimeout(server.ask, GRACE_MS);
+    },
+  });
+  return {
+    update: state.onPage,
+    close() {
+      state.close();
+      server.close();
+    },
   };
 }

@@ -14,6 +14,7 @@ export function watchRun(view, root, { question, onFrame }) {
   function showStatus(status) {
     fill(find("header"), status);
     showFindings(root, status.findings, () => page);
+    find(".guess").hidden = !status.guess;
     find("progress").value = status.progress;
     find(".story").classList.toggle("trouble", Boolean(status.trouble));
   }

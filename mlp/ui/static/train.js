@@ -4,9 +4,9 @@ export function mount(parent) {
   const root = parent.querySelector(".lab-train");
   const find = (selector) => root.querySelector(selector);
 
-  function onFrame({ tiles, tiles_note: tilesNote, diagram }) {
+  function onFrame({ tiles, notes, diagram }) {
     if (tiles) Object.assign(find(".weights img"), { src: tiles, hidden: false });
-    if (tilesNote) find(".weights small").textContent = tilesNote;
+    for (const name in notes) find(`[data-note=${name}]`).textContent = notes[name];
     if (diagram) find(".diagram .fill").innerHTML = diagram;
   }
 
