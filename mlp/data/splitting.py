@@ -28,14 +28,15 @@ def split_rows(labels: Rows, groups: Rows, classes: Sequence[str]) -> tuple[Rows
         groups[order], return_index=True, return_inverse=True, return_counts=True
     )
     part_of = np.zeros(len(first), int)
-    shareable = 0
     for label in range(len(classes)):
         own = np.flatnonzero(labels[order[first]] == label)
         if len(own) >= FEWEST_OF_A_CLASS:
             own = random.permutation(own)
             part_of[own] = _parts(sizes[own])
-            shareable += 1
-    if len(first) < FEWEST_EXAMPLES or shareable < 2:
+    # Identical rows may differ in their labels, so a group counts for each class that is in it.
+    pairs = np.unique(group_of * len(classes) + labels[order])
+    shareable = (np.bincount(pairs % len(classes)) >= FEWEST_OF_A_CLASS).sum()
+    if len(first) < FEWEST_EXAMPLES or shareable < 2 or not part_of.any():
         raise LabError(
             f"There are too few examples: {len(first):,} different ones. It takes at least "
             f"{FEWEST_EXAMPLES}, with {FEWEST_OF_A_CLASS} or more in each of two classes."
