@@ -13,6 +13,8 @@ class Column:
     categories: tuple[str, ...] = ()  # commonest first; none for a number
     mean: float = 0.0
     deviation: float = 1.0
+    # Where to find it in a file with no header: (columns in that file, index of this one).
+    places: tuple[tuple[int, int], ...] = ()
 
     @property
     def inputs(self) -> int:
@@ -21,9 +23,9 @@ class Column:
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Column":
         categories = tuple(map(str, stored["categories"]))
-        return cls(
-            str(stored["name"]), categories, float(stored["mean"]), float(stored["deviation"])
-        )
+        mean, deviation = float(stored["mean"]), float(stored["deviation"])
+        places = tuple((int(width), int(index)) for width, index in stored.get("places", ()))
+        return cls(str(stored["name"]), categories, mean, deviation, places)
 
 
 def input_names(columns: Sequence[Column]) -> list[str]:
