@@ -6,7 +6,6 @@ from plotly.offline import get_plotlyjs
 
 from mlp.data.columns import input_names
 from mlp.data.dataset import Dataset
-from mlp.data.points import OWN
 from mlp.errors import LabError
 from mlp.export.confusion import Confusion
 from mlp.export.interventions import interventions
@@ -17,10 +16,9 @@ from mlp.figures.curves import accuracy_figure, loss_figure
 from mlp.figures.layers import LARGEST_HEAT_MAP, heat_map
 from mlp.figures.pictures import MOST_TILES, weight_tiles
 from mlp.training.diagnosis import Finding, diagnose, diagnose_model
-from mlp.training.kinds import Choice, Several
 from mlp.training.model import Model
 from mlp.training.progress import explain_ending
-from mlp.training.settings import SETTINGS, Settings
+from mlp.training.settings import SETTINGS, Settings, applies_to
 from mlp.training.snapshots import LayerStatistics
 
 MOST_NAMED_ROWS = 16  # of a heat map
@@ -86,17 +84,6 @@ def _remedy(finding: Finding) -> dict[str, str]:
 
 
 def _listed_settings(settings: Settings, data_name: str) -> dict[str, str]:
-    applies = {
-        "noise": settings.has_points and settings.data != OWN,
-        "train_share": settings.has_points,
-        "extra_inputs": settings.has_points,
-        "points": settings.data == OWN,
-        "styles": settings.has_digits,
-        "augmentation": settings.can_distort,
-        "elastic": settings.can_distort,
-        "input_divisor": settings.has_pictures or settings.input_divisor != 1,
-        "centre": settings.has_pictures or settings.centre,
-    }
     plainer = {
         "hidden": ", ".join(map(str, settings.hidden)),  # or 256,128 would read as one number
         "target_accuracy": f"{100 * settings.target_accuracy:g}%"
@@ -111,16 +98,13 @@ def _listed_settings(settings: Settings, data_name: str) -> dict[str, str]:
     return {
         setting.label: plainer.get(name) or _worded(name, getattr(settings, name))
         for name, setting in SETTINGS.items()
-        if applies.get(name, True)
+        if applies_to(settings, name)
     }
 
 
 def _worded(name: str, value: object) -> str:
-    kind = SETTINGS[name].kind
-    read = SETTINGS[name].read(name, value)
-    if isinstance(kind, Several) and read:
-        return ", ".join(kind.labels[each] for each in read)
-    return kind.labels.get(read, read) if isinstance(kind, Choice) else kind.write(read)
+    setting = SETTINGS[name]
+    return setting.shown(setting.kind.write(setting.read(name, value)))
 
 
 def _with_legend(figure: Figure) -> Figure:

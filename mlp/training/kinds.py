@@ -176,7 +176,9 @@ class Setting:
 
     def shown(self, text: str) -> str:
         """A value as it is written, but with a choice's label for its name."""
-        return self.kind.labels.get(text, text) if isinstance(self.kind, Choice) else text
+        if not isinstance(self.kind, Choice | Several):
+            return text
+        return ", ".join(self.kind.labels.get(name, name) for name in text.split(","))
 
 
 def setting(default: T, label: str, kind: ValueKind, help: str) -> T:

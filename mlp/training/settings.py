@@ -286,15 +286,15 @@ SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in 
 def applies_to(settings: Settings, name: str) -> bool:
     """Whether a setting means anything for this kind of data."""
     return {
-        "noise": settings.has_points,
+        "noise": settings.has_points and settings.data != OWN,
         "train_share": settings.has_points,
         "extra_inputs": settings.has_points,
         "points": settings.data == OWN,
         "styles": settings.has_digits,
         "augmentation": settings.can_distort,
         "elastic": settings.can_distort,
-        "input_divisor": settings.has_pictures,
-        "centre": settings.has_pictures,
+        "input_divisor": settings.has_pictures or settings.input_divisor != 1,
+        "centre": settings.has_pictures or settings.centre,
     }.get(name, True)
 
 

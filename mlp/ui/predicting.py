@@ -6,7 +6,6 @@ import streamlit as st
 
 from mlp.data.columns import Column
 from mlp.data.tables.files import MOST_BYTES, read_table
-from mlp.reading.files import read_picture
 from mlp.reading.reader import Reader
 from mlp.runs.importing import is_table
 from mlp.runs.run import Run
@@ -54,7 +53,7 @@ def predict_from_file(model: Model, run_id: str) -> None:
     if model.columns or is_table(file.name):
         _answer_table(model, key, file.name, file.getvalue())
     elif reading := remembered(
-        "answers", key, lambda: read_picture(Reader(model), file.getvalue()), file.name
+        "answers", key, lambda: Reader(model).read_picture(file.getvalue()), file.name
     ):
         if reading.digits:
             show_strip("It sees", [reading.digits[0].pixels])

@@ -38,7 +38,7 @@ def visit(browser, server):
         page.on("websocket", lambda socket: addresses.append(socket.url.replace("ws", "http", 1)))
         page.goto(server.url + path)
         page.locator(
-            ".lab :is(.main-svg, .bar, svg[role=img], img[src]), .stRadio"
+            ".lab :is(.main-svg, .bar, svg[role=img], img[src]), .stRadio, .lab-text"
         ).first.wait_for()
         return page
 

@@ -109,6 +109,19 @@ def press(page: Page, label: str) -> None:
     page.locator(".st-key-transport button", has_text=label).locator("visible=true").click()
 
 
+def click(page: Page, label: str) -> None:
+    page.locator("button:visible", has_text=label).first.click()
+
+
+def go_to(page: Page, title: str) -> None:
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).locator("visible=true").first.click()
+
+
+def upload(page: Page, name: str, content: bytes) -> None:
+    file: Any = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(file)
+
+
 def draw(page: Page, strokes: Sequence[Sequence[tuple[float, float]]], touch: bool = False) -> None:
     canvas = page.locator(".lab canvas")
     canvas.scroll_into_view_if_needed()
@@ -139,7 +152,7 @@ def fill(page: Page, label: str, text: str) -> None:
 
 
 def choose(page: Page, label: str, option: str) -> None:
-    page.locator(f'input[aria-label="{label}"]').click()
+    page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option).click()
 
 

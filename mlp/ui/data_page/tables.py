@@ -4,7 +4,7 @@ import streamlit as st
 
 from mlp.data.dataset import Kind
 from mlp.data.tables.encoding import table_dataset
-from mlp.data.tables.example import PATH as EXAMPLE
+from mlp.data.tables.example import PENGUINS
 from mlp.data.tables.files import MOST_BYTES, Table, read_table
 from mlp.data.tables.understanding import guess_label, understand
 from mlp.ui import session
@@ -21,10 +21,10 @@ def table_section() -> None:
             "A CSV, TSV or Excel file, with a row for each example",
             max_upload_size=session.upload_megabytes(MOST_BYTES),
         )
-        name, key = (file.name, file.file_id) if file else (EXAMPLE.name, "example")
+        name, key = (file.name, file.file_id) if file else (PENGUINS.name, "example")
 
         def read() -> Table:
-            return read_table(file.getvalue() if file else EXAMPLE.read_bytes(), name)
+            return read_table(file.getvalue() if file else PENGUINS.read_bytes(), name)
 
         if (table := remembered("table", key, read, name)) is None:
             return
