@@ -1,6 +1,6 @@
 """Why a network gave its answer."""
 
-from functools import cache
+from functools import lru_cache
 
 import torch
 from torch import Tensor
@@ -8,8 +8,9 @@ from torch.nn import functional
 
 from mlp.data.dataset import Split
 from mlp.data.framing import Pixels
-from mlp.data.mnist import SIDE, mnist
-from mlp.data.styles import NOT_A_DIGIT, styled_digits
+from mlp.data.mnist import PIXELS, SIDE
+from mlp.data.styles import styled_digits
+from mlp.errors import LabError
 from mlp.network.propagation import backpropagate, forward
 from mlp.training.model import Model
 from mlp.training.settings import Settings
@@ -34,23 +35,29 @@ def evidence(model: Model, pixels: Pixels, answer: int, rival: int) -> Tensor:
 def nearest_training_digits(settings: Settings, pixels: Pixels, count: int) -> Split:
     """Compared at half size, where a line that is a pixel off still counts as close."""
     target = _halved(torch.tensor(pixels).view(1, -1))[0]
-    sets = [(mnist().train, settings.real_examples), (styled_digits(), settings.styled_examples)]
+    try:
+        sets = [(settings.dataset().train, settings.real_examples)]
+    except LabError:  # a network outlives its data set
+        return Split(torch.empty(0, PIXELS, dtype=torch.uint8), torch.empty(0, dtype=torch.long))
+    if settings.styled_examples:
+        sets.append((styled_digits(), settings.styled_examples))
     found, distances = [], []
     for examples, used in sets:
-        small, squares = _prepared(examples)
+        small, squares = _prepared(examples, settings.profile.classes)
         closest = (squares[:used] - 2 * (small[:used] @ target)).topk(
             min(count, used), largest=False
         )
         found.append(examples[closest.indices])
         distances.append(closest.values)
-    return (found[0] + found[1])[torch.cat(distances).argsort()[:count]]
+    return sum(found[1:], found[0])[torch.cat(distances).argsort()[:count]]
 
 
-@cache
-def _prepared(examples: Split) -> tuple[Tensor, Tensor]:
+@lru_cache(maxsize=3)
+def _prepared(examples: Split, classes: int) -> tuple[Tensor, Tensor]:
     small = torch.cat([_halved(part) for part in examples.inputs.split(1000)])
     squares = small.norm(dim=1) ** 2
-    return small, squares.masked_fill(examples.labels == NOT_A_DIGIT, torch.inf)
+    is_scribble = examples.labels == classes
+    return small, squares.masked_fill(is_scribble, torch.inf)
 
 
 def _halved(pixels: Tensor) -> Tensor:

@@ -16,7 +16,7 @@ def read_file(reader: Reader, path: Path) -> Iterator[tuple[int | None, Reading 
     """Each reading, or why there is none, with its line number if it is a drawing."""
     try:
         if path.suffix.lower() != ".jsonl":
-            yield None, reader.read(page_of_picture_file(path))
+            yield None, read_picture_file(reader, path)
             return
         lines = enumerate(_content(path).splitlines(), start=1)
         drawings = [(number, line) for number, line in lines if line.strip()]
@@ -30,6 +30,10 @@ def read_file(reader: Reader, path: Path) -> Iterator[tuple[int | None, Reading 
             yield number, reader.read(_page_of_line(line))
         except LabError as error:
             yield number, error
+
+
+def read_picture_file(reader: Reader, path: Path) -> Reading:
+    return reader.read_picture(_content(path))
 
 
 def page_of_picture_file(path: Path) -> Page:

@@ -32,28 +32,32 @@ class Blot:
     evenness: float  # the paper's brightness on its darker side, over that on its brighter
     paper: float
     at_edge: bool
+    is_symbol: bool  # unlike a digit, it may lie flat, as the bars of = do
+
+    @property
+    def height(self) -> float:
+        return self.mark.box.size if self.is_symbol else self.mark.box.height
 
     @property
     def has_digit_shape(self) -> bool:
-        box = self.mark.box
-        return box.height > max(10, 2 * self.mark.pen, box.width / 4)
+        return self.height > max(10, 2 * self.mark.pen, self.mark.box.width / 4)
 
     @property
     def likeness(self) -> float:
         """How much it looks like a good part of a digit."""
         box = self.mark.box
         slender = min(box.size / self.mark.pen, 8) / 8
-        upright = min(1, 2 * box.height / max(box.width, 1))
+        upright = min(1, 2 * self.height / max(box.width, 1))
         clear = min(self.darkness / self.grain, 15) / 15
         inside = 0.25 if self.at_edge else 1
         looks = slender**2 * upright * clear**2 * self.evenness**4 * inside
         return float(looks * self.darkness * self.paper * self.sharpness * box.size**0.5)
 
 
-def page_of_picture(picture: Picture, stages: Stages = ALL_STAGES) -> Page:
+def page_of_picture(picture: Picture, stages: Stages = ALL_STAGES, is_symbol: bool = False) -> Page:
     sheet = separate(picture.grey, stages.shadows)
-    darkness = without_ruled_lines(sheet.darkness) if stages.lines else sheet.darkness
-    writing = _writing(_blots(sheet, darkness))
+    darkness = without_ruled_lines(sheet.darkness, is_symbol) if stages.lines else sheet.darkness
+    writing = _writing(_blots(sheet, darkness, is_symbol))
     rows, columns = picture.grey.shape
     steps = {"shadows": _thumbnail(sheet.darkness), "lines": _thumbnail(darkness)}
     return Page([blot.mark for blot in writing], Box(0, 0, columns, rows), picture.scale, steps)
@@ -67,7 +71,7 @@ def _thumbnail(darkness: Levels) -> Pixels:
     )
 
 
-def _blots(sheet: Sheet, darkness: Levels) -> list[Blot]:
+def _blots(sheet: Sheet, darkness: Levels, is_symbol: bool) -> list[Blot]:
     grain = grain_of(darkness)
     peak = strongest(darkness)
     floor = max(FAINTEST_INK / 2, 1.8 * grain, grain + 0.15 * (peak - grain))
@@ -107,6 +111,7 @@ def _blots(sheet: Sheet, darkness: Levels) -> list[Blot]:
                 evenness=float(np.median((dim[window][own] + 1.0) / (bright[window][own] + 1.0))),
                 paper=float(np.median(sheet.paper[window][own])) / 255,
                 at_edge=min(left, top, columns - left - width, rows - top - height) <= 1,
+                is_symbol=is_symbol,
             )
         )
     return blots
@@ -120,11 +125,8 @@ def _writing(blots: list[Blot]) -> list[Blot]:
     if best is None or best.likeness < (TEXTURE_LIKENESS if is_textured else LEAST_LIKENESS):
         return []
 
-    usual = best.mark.box
-
     def is_alike(blot: Blot) -> bool:
-        box = blot.mark.box
-        is_like_in_size = 0.7 < box.height / usual.height < 1.4
+        is_like_in_size = 0.7 < blot.height / best.height < 1.4
         is_same_hand = is_like_in_size and blot.darkness > 0.75 * best.darkness
         return (
             blot.darkness > 0.45 * best.darkness
@@ -133,7 +135,7 @@ def _writing(blots: list[Blot]) -> list[Blot]:
             and blot.evenness > 0.5 * best.evenness
             and blot.darkness / blot.grain > min(8, 0.4 * best.darkness / best.grain)
             and blot.mark.pen < 2 * best.mark.pen
-            and box.height < 3 * usual.size
+            and blot.height < 3 * best.mark.box.size
             and (is_like_in_size or not blot.at_edge)
             and (blot.evenness > 0.85 * best.evenness or is_same_hand)
         )
@@ -141,13 +143,21 @@ def _writing(blots: list[Blot]) -> list[Blot]:
     def is_part_of(blot: Blot, digit: Blot) -> bool:
         """A bar, or a lighter piece: pens skip and fade, most of all at the ends of a stroke."""
         box, whole = blot.mark.box, digit.mark.box
+        reach = 0.7 if blot.is_symbol else 0.35  # the dot of an i is further off than any bar
         return (
-            box.gap_to(whole) < (0.35 if blot in alike else 0.1) * whole.size
+            box.gap_to(whole) < (reach if blot in alike else 0.1) * whole.size
             and box.size < (1.5 if blot in alike else 0.8) * whole.size
             and blot.darkness > 0.3 * digit.darkness
             and blot.mark.pen < 1.5 * digit.mark.pen
         )
 
+    def is_on_same_sheet(blot: Blot) -> bool:
+        """On paper as bright, or else close by, where a shadow may have fallen."""
+        is_close = blot.mark.box.gap_to(best.mark.box) < 0.5 * best.mark.box.size
+        return blot.paper > 0.8 * best.paper or (is_close and blot.darkness > 0.8 * best.darkness)
+
+    if best.is_symbol:  # flat marks count, and wood grain beside the paper is full of them
+        blots = [b for b in blots if is_on_same_sheet(b)]
     alike = {blot for blot in blots if blot is best or is_alike(blot)}
     sure = {blot for blot in alike if blot.has_digit_shape}
     return [b for b in blots if b in sure or any(is_part_of(b, digit) for digit in sure)]

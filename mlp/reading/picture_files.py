@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import cv2
@@ -9,10 +11,25 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from mlp.data.framing import Pixels
+from mlp.data.framing import Box, Pixels
+from mlp.data.handwritten import shrink
+from mlp.data.mnist import SIDE
 from mlp.errors import LabError
 
 FORMATS = ("PNG", "JPEG", "WEBP", "HEIF", "BMP", "GIF", "TIFF")
+SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".jfif",
+    ".webp",
+    ".heic",
+    ".heif",
+    ".bmp",
+    ".gif",
+    ".tif",
+    ".tiff",
+)
 MOST_BYTES = 200_000_000
 TOO_MANY_BYTES = f"The file is too large: the limit is {MOST_BYTES // 10**6} MB."
 MOST_MEGAPIXELS = 110  # phones offer 108
@@ -33,7 +50,33 @@ def refuse_if_too_large(size: int) -> None:
         raise LabError(TOO_MANY_BYTES)
 
 
-def decode(content: bytes) -> Picture:
+def decode(content: bytes, longest_side: int = LONGEST_SIDE) -> Picture:
+    """For finding ink in."""
+    with _opened(content) as picture:
+        original = max(picture.size)
+        factor = min(max(original, SHORTEST_LONG_SIDE), longest_side) / original
+        size = max(1, round(picture.width * factor)), max(1, round(picture.height * factor))
+        picture.draft(None, size)  # a JPEG can be decoded at a fraction of its size
+        small = _eight_bit(picture).resize(size, Image.Resampling.BICUBIC, reducing_gap=1.5)
+        grey = _upright(_clearest_band(_on_paper(small)), picture)
+    return Picture(grey, original / max(grey.shape))
+
+
+def decode_whole(content: bytes) -> tuple[Pixels, Box]:
+    """All of it in 28 × 28, with its own tones, and the box of the upright original."""
+    with _opened(content) as picture:
+        original = picture.size
+        picture.draft(None, (4 * SIDE, 4 * SIDE))
+        small = _eight_bit(picture)
+        if factor := max(small.size) // LONGEST_SIDE:
+            small = small.reduce(factor + 1)
+        grey = _upright(_on_paper(small).convert("L"), picture)
+    is_turned = grey.shape[::-1] != small.size
+    return shrink(grey), Box(0, 0, *(original[::-1] if is_turned else original))
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[Image.Image]:
     if not content:
         raise LabError("The file is empty.")
     refuse_if_too_large(len(content))
@@ -43,8 +86,7 @@ def decode(content: bytes) -> Picture:
             picture = Image.open(io.BytesIO(content), formats=FORMATS)
             if picture.width * picture.height > MOST_MEGAPIXELS * 10**6:
                 raise too_large
-            original = max(picture.size)
-            grey = _small_and_grey(picture)
+            yield picture
     except Image.DecompressionBombError:
         raise too_large from None
     except UnidentifiedImageError:
@@ -54,32 +96,28 @@ def decode(content: bytes) -> Picture:
         ) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise LabError("The picture is truncated or damaged.") from None
-    return Picture(grey, original / max(grey.shape))
 
 
-def _small_and_grey(picture: Image.Image) -> Pixels:
-    picture.draft(None, _working_size(picture))  # a JPEG can be decoded at a fraction of its size
+def _eight_bit(picture: Image.Image) -> Image.Image:
     picture.load()
-    exif = picture.getexif()
-
     if picture.mode.startswith(("I", "F")):  # Pillow's own conversion clips these to white
         values = np.asarray(picture)
         picture = Image.fromarray(cv2.convertScaleAbs(values, alpha=255 / (values.max() or 1)))
     mode = "RGBA" if picture.has_transparency_data else "L" if picture.mode in "1L" else "RGB"
-    picture = picture if picture.mode == mode else picture.convert(mode)
-    picture = picture.resize(_working_size(picture), Image.Resampling.BICUBIC, reducing_gap=1.5)
-    grey = _clearest_band(_on_paper(picture) if mode == "RGBA" else picture)
-    grey.info = {"exif": exif.tobytes()}
-    return np.asarray(ImageOps.exif_transpose(grey))
+    return picture if picture.mode == mode else picture.convert(mode)
 
 
-def _working_size(picture: Image.Image) -> tuple[int, int]:
-    factor = min(max(*picture.size, SHORTEST_LONG_SIDE), LONGEST_SIDE) / max(picture.size)
-    return max(1, round(picture.width * factor)), max(1, round(picture.height * factor))
+def _upright(grey: Image.Image, original: Image.Image) -> Pixels:
+    if exif := original.getexif():
+        grey.info = {"exif": exif.tobytes()}
+        grey = ImageOps.exif_transpose(grey)
+    return np.asarray(grey)
 
 
 def _on_paper(picture: Image.Image) -> Image.Image:
     """Ink on a transparent background may be black or white. A cut-out sheet is its own paper."""
+    if picture.mode != "RGBA":
+        return picture
     alpha = picture.getchannel("A")
     solid = np.asarray(alpha) > np.asarray(alpha).max() / 2
     tones = np.asarray(picture.convert("L"))[solid].astype(int)

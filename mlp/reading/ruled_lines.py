@@ -21,7 +21,7 @@ class Line(NamedTuple):
     darkness: float
 
 
-def without_ruled_lines(darkness: Levels) -> Levels:
+def without_ruled_lines(darkness: Levels, is_symbol: bool = False) -> Levels:
     rows, columns = darkness.shape
     grain = grain_of(darkness)
     marked = darkness > grain + max(FAINTEST_SHARE * strongest(darkness), 0.03, 0.8 * grain)
@@ -51,7 +51,8 @@ def without_ruled_lines(darkness: Levels) -> Levels:
             layers[int(is_upright)], first, last, min(level, 1.6 * usual), round(1.3 * width + 3)
         )
     distinct = sum(cv2.connectedComponents((layer > 0).view(np.uint8))[0] - 1 for layer in layers)
-    if distinct < FEWEST_DARK_LINES and usual > 0.7 * strongest(darkness):
+    fewest = FEWEST_DARK_LINES + 3 * is_symbol  # a square alone has four
+    if distinct < fewest and usual > 0.7 * strongest(darkness):
         return darkness  # they are the straight strokes of a tightly cropped digit
 
     # Ink over a line is darker than the line. Where it is not, it is bridged from both sides.
