@@ -30,13 +30,24 @@ def starting_settings(data: str) -> Settings:
             centre=False,
         )
     batch = 32 if examples < 2000 else 128
+    augmentation, elastic = _distortions_for(kind, examples)
     return replace(
         common,
         lr=0.05 if examples < 2000 else 0.2,
         batch_size=batch,
         epochs=_epochs_for(examples, batch, steps=2000, fewest=18),
-        augmentation=1 if kind is Kind.DRAWINGS else 0,
+        augmentation=augmentation,
+        elastic=elastic,
     )
+
+
+def _distortions_for(kind: Kind, examples: int) -> tuple[float, float]:
+    """Augmentation and elastic. The fewer the pictures, the more variety has to be made up."""
+    if kind is Kind.PICTURES:
+        return 0.5 if examples < 10_000 else 0, 0
+    if examples < 200:
+        return 2, 1.5
+    return (1.5, 1) if examples < 5000 else (1, 0)
 
 
 def _epochs_for(examples: int, batch: int, steps: int, fewest: int) -> int:
