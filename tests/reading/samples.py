@@ -1,6 +1,7 @@
 """Handwriting and imitation photos, made here so that the tests need no outside data."""
 
 import io
+import zipfile
 from typing import Any
 
 import cv2
@@ -89,3 +90,36 @@ def encoded(picture: Image.Image, kind: str = "PNG", **options: Any) -> bytes:
     file = io.BytesIO()
     picture.save(file, kind, **options)
     return file.getvalue()
+
+
+def _ring(x: float, y: float, radius: float, start: float = 0, end: float = 360) -> str:
+    angles = np.radians(np.linspace(start, end, 13))
+    return " ".join(f"{x + radius * np.cos(a)},{y + radius * np.sin(a)}" for a in angles)
+
+
+SYMBOLS = {
+    "=": ["0,28 100,28", "0,72 100,72"],
+    "i": ["50,35 50,100", "50,5 51,6"],
+    "笑脸": [_ring(50, 50, 50), "33,33 33,38", "67,33 67,38", _ring(50, 50, 28, 30, 150)],
+    "A": ["10,100 50,0", "50,0 90,100", "25,62 75,62"],
+    "carré": ["0,0 100,0 100,100 0,100 0,0"],
+}
+
+
+def sketch(name: str, random: np.random.Generator, size: float = 300, corner: float = 100) -> Any:
+    """Strokes of a symbol, in another hand each time."""
+    hand = np.eye(2) + random.normal(0, 0.08, (2, 2))
+    strokes = []
+    for stroke in SYMBOLS[name]:
+        points = np.array([point.split(",") for point in stroke.split()], float)
+        points += random.normal(0, 2, 2) + random.normal(0, 1.5, points.shape)
+        strokes.append((((points - 50) @ hand + 50) * size / 100 + corner).tolist())
+    return strokes
+
+
+def zipped(files: dict[str, bytes], method: int = zipfile.ZIP_DEFLATED) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", method) as archive:
+        for name, file in files.items():
+            archive.writestr(name, file)
+    return content.getvalue()
