@@ -82,6 +82,12 @@ def test_columns_left_out_with_a_reason(name, values, reason):
     assert dataset.features == 1
 
 
+def test_the_row_numbers_of_a_sample_saved_from_pandas_are_left_out():
+    rows = (f"{3 * row},{size},{row // 30}" for row, size in zip(SHUFFLED, SIZES, strict=True))
+    table = read_table("\n".join([",size,label", *rows]).encode(), "sample.csv")
+    assert table_dataset(table, "label").notes == ("Left out 'column 1': an identifier.",)
+
+
 @pytest.mark.parametrize(
     ("values", "role", "detail"),
     [

@@ -127,8 +127,8 @@ def test_finding_the_label():
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not a table"),
         (SAME["workbook"][:3000], "damaged"),
         ("1,2\n" * 1_100_000, "1,100,000 rows, and the limit is 1,000,000"),
-        ("1," * 2000 + "1", "2,001 columns, and the limit is 2,000"),
-        (workbook(ROWS[:3], far_cell="ALL900000"), "limit is 20,000,000 cells"),
+        ("1," * 2000 + "1", "more columns than the limit, 2,000"),
+        (workbook(ROWS[:3], far_cell="ALL900000"), "more cells than the limit, 20,000,000"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 50 else "",
 )

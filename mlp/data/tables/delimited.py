@@ -31,7 +31,9 @@ def read_delimited(content: bytes) -> tuple[list[Cells], str, list[str]]:
     encoding = found["encoding"]
     if encoding is None:
         raise LabError("It is not a table, so save it as CSV, TSV or Excel (.xlsx).")
-    content = SEPARATOR_LINE.sub(b"", content.decode(encoding, errors="replace").encode())
+    if encoding != "ascii":  # most large files are, and this spares them a copy
+        content = content.decode(encoding, errors="replace").encode()
+    content = SEPARATOR_LINE.sub(b"", content)
     notes = []
     if not encoding.lower().startswith(("utf", "ascii")):
         notes.append(f"It was read as {encoding}; if names look wrong, save it as CSV UTF-8.")

@@ -19,10 +19,10 @@ def check_size(rows: int, columns: int, spare_rows: int = 0, most_cells: int = M
     if rows > MOST_ROWS + spare_rows:
         raise LabError(f"It has {rows:,} rows, and the limit is {MOST_ROWS:,}.")
     if columns > MOST_COLUMNS:
-        raise LabError(f"It has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.")
+        raise LabError(f"It has more columns than the limit, {MOST_COLUMNS:,}.")
     if rows * columns > most_cells:
         raise LabError(
-            f"It has {rows:,} rows of {columns:,} columns, and the limit is {most_cells:,} cells."
+            f"With {columns:,} columns, it has more cells than the limit, {most_cells:,}."
         )
 
 

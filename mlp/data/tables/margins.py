@@ -55,7 +55,10 @@ class Margins:
 
     def is_remark(self, row: Row) -> bool:
         """A title or a footnote."""
-        if _filled(row) >= self.usually_filled or _filled(row) > max(2, self.usually_filled // 3):
+        # Two cells may be `Exported:` and a date, but in a narrow table, a header with a blank.
+        pair = self.usually_filled > 3 or bool(SENTENCE.search(row[0]))
+        most = max(2 if pair else 1, self.usually_filled // 3)
+        if _filled(row) >= self.usually_filled or _filled(row) > most:
             return False
         index, first = _first(row)
         is_text = _numbers_less_words(first) < 0 and not self._recurs(index, first)

@@ -77,7 +77,9 @@ def _fault_of_numbers(known: NDArray[np.float64], name: str, table: Table) -> st
     if different > FEW and _is_running(known, different):
         return "a running number"
     unnamed_first = name == table.names[0] and name.startswith(("column ", "Unnamed"))
-    serial = bool(SERIAL_WORDS.intersection(words[-1:])) or (unnamed_first and low >= 10_000)
+    # Under a header, that is where pandas and R write the row's number.
+    unnamed_serial = unnamed_first and (table.has_header or low >= 10_000)
+    serial = unnamed_serial or bool(SERIAL_WORDS.intersection(words[-1:]))
     return "an identifier" if serial and different > max(FEW, 0.9 * len(known)) else None
 
 

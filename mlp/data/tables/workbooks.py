@@ -25,9 +25,9 @@ def read_workbook(content: bytes) -> tuple[list[Cells], list[str]]:
     try:
         if content.startswith(ZIP):
             _check_archive(ZipFile(io.BytesIO(content)))
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = (
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         )
