@@ -23,4 +23,6 @@ def _harmless(cell: object) -> object:
     if not isinstance(cell, str) and (cell is None or isinstance(cell, Real)):
         return cell
     text = str(cell)
+    if text[:1].isalnum() and text.isprintable() and ";" not in text:  # as most are
+        return text
     return text if SIGNED_NUMBER.fullmatch(text) else FORMULA_START.sub("'", text)
