@@ -19,11 +19,11 @@ from mlp.errors import LabError
 from mlp.runs.lab import Lab
 from mlp.ui import session
 from mlp.ui.compare_view import CompareView
-from mlp.ui.runs_view import RunsView
 from mlp.ui.draw_view import DrawView
 from mlp.ui.experiment_view import ExperimentView
 from mlp.ui.inspect_view import InspectView
 from mlp.ui.playground_view import PlaygroundView
+from mlp.ui.runs_view import RunsView
 from mlp.ui.train_view import TrainView
 
 
