@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 import mlp
-from mlp.reading.files import page_of_picture_file
+from mlp.reading.files import read_picture_file
 from mlp.reading.reader import Reader, Reading
 from mlp.reading.strokes import page_of_strokes
 from mlp.runs.ready_made import ready_made
@@ -120,7 +120,7 @@ def main() -> None:
 
     for labels in sorted(options.folder.glob("*/labels.csv")):
         rows = list(csv.DictReader(labels.read_text().splitlines()))
-        readings = [reader.read(page_of_picture_file(labels.with_name(r["file"]))) for r in rows]
+        readings = [read_picture_file(reader, labels.with_name(r["file"])) for r in rows]
         report(labels.parent.name, [(r["label"], x) for r, x in zip(rows, readings, strict=True)])
 
     flagged = [is_flagged(reader.read(page_of_strokes(drawing))) for drawing in scribbles(400)]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from mlp.data.mnist import mnist
 from mlp.errors import LabError
-from mlp.reading.files import page_of_picture_file
+from mlp.reading.files import read_picture_file
 from mlp.reading.reader import Reader, Reading
 from mlp.reading.strokes import page_of_strokes
 from mlp.runs.importing import find_data
@@ -43,6 +43,6 @@ def read(handwriting: FilePath | ArrayLike, model: Model | FilePath | None = Non
     if not isinstance(handwriting, str | os.PathLike):
         return reader.read(page_of_strokes(handwriting))
     try:
-        return reader.read(page_of_picture_file(Path(handwriting)))
+        return read_picture_file(reader, Path(handwriting))
     except LabError as error:
         raise LabError(f"{handwriting}: {error}") from None

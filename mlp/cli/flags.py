@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from pathlib import Path
+from typing import Never
 
 from tqdm import tqdm
 
@@ -61,11 +62,11 @@ def chosen_settings(options: argparse.Namespace) -> Settings:
     return settings
 
 
-def share_bar(title: str) -> "tqdm[None]":
+def share_bar(title: str) -> "tqdm[Never]":
     return tqdm(desc=title, total=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
 
 
-def show_share(bar: "tqdm[None]", share: float) -> None:
+def show_share(bar: "tqdm[Never]", share: float) -> None:
     bar.update(share - bar.n)
 
 

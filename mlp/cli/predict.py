@@ -63,7 +63,7 @@ def _read_handwriting(reader: Reader, path: Path, as_json: bool) -> bool:
 
 
 def _predict_rows(model: Model, path: Path, as_json: bool) -> bool:
-    from mlp.training.table_predictions import predict_table  # pandas is slow to import
+    from mlp.training.table_predictions import predict_table  # pyarrow is slow to import
 
     try:
         predictions = predict_table(model, table_at(path))

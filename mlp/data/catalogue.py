@@ -13,24 +13,34 @@ from mlp.data.mnist import DIGITS, PIXELS, TRAINING_EXAMPLES, mnist, shuffled_mn
 class BuiltIn(NamedTuple):
     label: str
     load: Callable[[], Dataset]
+    credit: str
     profile: Profile | None = None  # if it should be known without loading the data
 
 
 @cache
 def penguins() -> Dataset:
-    from mlp.data.tables.example import penguins  # pandas is slow to import
+    from mlp.data.tables.example import penguins  # pyarrow is slow to import
 
     return penguins()
 
 
 _LIKE_MNIST = TRAINING_EXAMPLES, PIXELS, len(DIGITS)
+_MNIST_CREDIT = "By Yann LeCun, Corinna Cortes and Christopher Burges."
 BUILT_IN = {
-    "mnist": BuiltIn("MNIST digits", mnist, Profile(Kind.DRAWINGS, *_LIKE_MNIST)),
+    "mnist": BuiltIn("MNIST digits", mnist, _MNIST_CREDIT, Profile(Kind.DRAWINGS, *_LIKE_MNIST)),
     "mnist-shuffled": BuiltIn(
-        "MNIST, pixels shuffled", shuffled_mnist, Profile(Kind.PICTURES, *_LIKE_MNIST)
+        "MNIST, pixels shuffled",
+        shuffled_mnist,
+        _MNIST_CREDIT,
+        Profile(Kind.PICTURES, *_LIKE_MNIST),
     ),
-    "fashion-mnist": BuiltIn("Fashion-MNIST", fashion_mnist, Profile(Kind.PICTURES, *_LIKE_MNIST)),
-    "penguins": BuiltIn("Palmer penguins", penguins),
+    "fashion-mnist": BuiltIn(
+        "Fashion-MNIST",
+        fashion_mnist,
+        "By Zalando Research, © 2017 Zalando SE, under the MIT licence.",
+        Profile(Kind.PICTURES, *_LIKE_MNIST),
+    ),
+    "penguins": BuiltIn("Palmer penguins", penguins, "By Gorman, Horst and Hill, under CC0."),
 }
 
 

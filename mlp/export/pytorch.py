@@ -12,6 +12,7 @@ import safetensors.torch
 from torch import Tensor
 
 from mlp.data import mnist
+from mlp.data.catalogue import BUILT_IN
 from mlp.data.dataset import Dataset
 from mlp.data.library import PARTS
 from mlp.data.points import EXTRA_INPUTS
@@ -93,6 +94,8 @@ def project(model: Model, with_test: bool = True) -> bytes:
     if settings.data in MNISTS:
         notice = (mnist.FOLDER / "NOTICE.md").read_text(encoding="utf-8")
         files["NOTICE.md"] = render("NOTICE.md.jinja", notice=notice, settings=settings)
+    elif built_in := BUILT_IN.get(settings.data):
+        files["NOTICE.md"] = f"# {built_in.label}\n\n{built_in.credit}\n"
 
     packed = io.BytesIO()
     # The lightest compression, as someone is waiting for the download.

@@ -36,7 +36,7 @@ def chart(
     return {"data": traces, "layout": layout}
 
 
-def line(name: str, x: Sequence[float], y: Sequence[float | None], colour: str) -> Figure:
+def line(name: str, x: Sequence[float | str], y: Sequence[float | None], colour: str) -> Figure:
     return {
         "type": "scatter",
         "mode": "lines",

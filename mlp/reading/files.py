@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlp.errors import LabError
-from mlp.reading.ink import page_of_picture
 from mlp.reading.page import Page
-from mlp.reading.picture_files import decode, refuse_if_too_large
+from mlp.reading.picture_files import refuse_if_too_large
 from mlp.reading.reader import Reader, Reading
 from mlp.reading.strokes import page_of_strokes
 
@@ -34,10 +33,6 @@ def read_file(reader: Reader, path: Path) -> Iterator[tuple[int | None, Reading 
 
 def read_picture_file(reader: Reader, path: Path) -> Reading:
     return reader.read_picture(_content(path))
-
-
-def page_of_picture_file(path: Path) -> Page:
-    return page_of_picture(decode(_content(path)))
 
 
 def _page_of_line(line: bytes) -> Page:

@@ -13,10 +13,10 @@ from mlp.reading.picture_sets import folder_dataset, zip_dataset
 from mlp.storage import LOCAL_OWNER
 from mlp.training.settings import BUILT_IN_DATA, POINT_DATA, SETTINGS
 
-if TYPE_CHECKING:  # pandas is slow to import, so the tables' modules wait until they are needed
+if TYPE_CHECKING:  # pyarrow is slow to import, so the tables' modules wait until they are needed
     from mlp.data.tables.files import Table
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".data", ".xlsx", ".xlsm", ".xls", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xlsm", ".xls")
 
 
 def is_table(name: str) -> bool:

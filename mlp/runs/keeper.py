@@ -68,7 +68,7 @@ class Keeper:
         while run := self._next_run():
             started = time.monotonic()
             self._try_saving(run)
-            rest = SECONDS_BETWEEN_RETRIES if run.unsaved else SECONDS_BETWEEN_CHECKPOINTS
+            rest: float = SECONDS_BETWEEN_RETRIES if run.unsaved else SECONDS_BETWEEN_CHECKPOINTS
             rest = max(rest, (time.monotonic() - started) / MOST_WRITING_SHARE)
             with self._woken:
                 self._resting_until.pop(run, None)

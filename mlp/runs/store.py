@@ -147,4 +147,4 @@ def list_runs() -> list[Listed]:
 
 
 def _label(stored: dict[str, Any]) -> Label:
-    return Label(**stored | {"detail": Detail(stored["detail"])})
+    return replace(Label(**stored), detail=Detail(stored["detail"]))

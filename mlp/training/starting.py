@@ -23,7 +23,7 @@ def starting_settings(data: str) -> Settings:
             batch_size=batch,
             epochs=_epochs_for(examples, batch, steps=1200, fewest=10),
             init_scale=1,
-            l2=0.001 if examples < 5000 else 0.00001,
+            l2=0.01 if examples < 1000 else 0.001 if examples < 5000 else 0.00001,
             label_smoothing=0,
             augmentation=0,
             input_divisor=1,

@@ -94,6 +94,15 @@ def attempt(action: Callable[[], object]) -> bool:
     return True
 
 
+def attempting(action: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    """For a widget's callback."""
+
+    def callback() -> None:
+        attempt(lambda: action(*arguments))
+
+    return callback
+
+
 def show_attempt() -> None:
     if problem := st.session_state.pop("failed attempt", None):
         show_problem(problem)

@@ -9,7 +9,6 @@ import numpy as np
 
 from mlp.errors import LabError
 from mlp.figures.pictures import photo_preview
-from mlp.reading.ink import page_of_picture
 from mlp.reading.page import Page, Stages
 from mlp.reading.picture_files import Picture, decode
 from mlp.reading.reader import Digit, Reader, Reading
@@ -31,7 +30,7 @@ class DrawView:
         self._reader: Reader | None = None
         self._calibrated: tuple[Run | None, float] = None, 0.0
         # Choosing another digit, neuron or tab should not read a photo all over again.
-        self._page_of = lru_cache(maxsize=1)(page_of_picture)
+        self._page_of = lru_cache(maxsize=1)(Reader.page_of)
         self._read = lru_cache(maxsize=1)(Reader.read)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -44,7 +43,7 @@ class DrawView:
         model, run = find_reader(self._lab, self._owner, request.get("network"))
         reader, stages = self._reader_for(model, run), _stages(request.get("stages_off"))
         if request.get("use_picture"):
-            page = self._page_of(self._picture, stages)
+            page = self._page_of(reader, self._picture, stages)
         else:
             page = page_of_strokes(request.get("strokes"))
         reading = self._read(reader, page, stages)
@@ -55,7 +54,8 @@ class DrawView:
             "still_learning": bool(run and run.is_active),
             "state": " ".join(reader_names(self._lab, self._owner)),
             "classes": model.classes,
-            "reads_digits": model.settings.has_digits,
+            "reads_digits": reader.reads_digits,
+            "can_teach": model.settings.has_digits,
             "nothing_found": bool(request.get("use_picture") or page.marks) and digit is None,
             "digits": [draw_panels.boxed(each, page, each is digit) for each in reading.digits],
         }

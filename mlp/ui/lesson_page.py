@@ -7,7 +7,7 @@ from mlp.lessons.measures import Results, with_results
 from mlp.runs.run import Run
 from mlp.training.presets import link_to
 from mlp.ui import session
-from mlp.ui.components import attempt, live_view, page_for, show_attempt
+from mlp.ui.components import attempting, live_view, page_for, show_attempt
 from mlp.ui.experiment_view import experiment_runs, experiment_state, results_of, start_experiment
 from mlp.ui.explorers import EXPLORERS
 
@@ -62,8 +62,7 @@ def _ask_for_a_guess(lesson: Lesson, has_run: bool, is_running: bool) -> str | N
             key="experiment-start",
             type="secondary" if has_run else "primary",
             icon=":material/science:",
-            on_click=attempt,
-            args=(lambda: start_experiment(session.lab(), session.owner(), lesson),),
+            on_click=attempting(start_experiment, session.lab(), session.owner(), lesson),
             disabled=is_running,
         )
         show_attempt()

@@ -44,7 +44,8 @@ def transport_controls(controls: Controls, settings: Settings | None, run: Run |
             "Rewind",
             "rewind-button",
             icon=":material/history:",
-            on_click=lambda: run and rewind.rewind_to(run),
+            on_click=rewind.rewind_to,
+            args=(run,),
             disabled=not rewind.can_rewind(run),
         )
         st.segmented_control(

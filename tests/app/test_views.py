@@ -7,6 +7,7 @@ import torch
 
 from mlp.runs.run import Status
 from mlp.training.presets import adjust, link_to, preset_settings
+from mlp.ui.compare_view import CompareView
 from mlp.ui.draw_view import DrawView
 from mlp.ui.inspect_panels import PANELS
 from mlp.ui.inspect_view import InspectView
@@ -26,6 +27,8 @@ RUNS = {
     "no steps": small(),
     "one neuron, all zero": small(hidden=1, init="zeros"),
     "shuffled": small(data="mnist-shuffled"),
+    "table": adjust(small(), {"data": "penguins", "epochs": 3}),
+    "table, diverged": adjust(small(), {"data": "penguins", "lr": 1000, "optimiser": "sgd"}),
     "points": adjust(POINTS, {"data": "spiral3", "extra_inputs": "xy", "hidden": "40,1"}),
     "points, diverged": adjust(POINTS, {"lr": 1000, "activation": "linear"}),
     "points, no hidden layer": adjust(POINTS, {"hidden": "none"}),
@@ -63,6 +66,8 @@ def test_every_view_answers(lab, name):
         for tab in ("network", "why", "teach"):
             assert sent(DrawView(lab, name), strokes=SEVEN, tab=tab)[f"{tab}_tab"]
     assert frame["status"]["step"] == run.step
+    for measure in ("loss", "accuracy"):
+        assert sent(CompareView(lab, name), runs=[run.id], measure=measure)["rows"]
 
 
 def test_inspecting_uses_validation_data_and_leaves_the_run_alone(lab):

@@ -101,7 +101,8 @@ def test_a_table_from_upload_to_prediction_and_sweep(visit):
     page.keyboard.press("Enter")
     expect(page.locator(".st-key-answer")).to_contain_text(f"It answers {AWKWARD}")
     upload(page, "new.csv", text.replace("Gentoo", "=1+1").encode())
-    rows = list(csv.reader(Path(download(page, "Download 344 rows").path()).open(encoding="utf-8")))
+    answered = Path(download(page, "Download 344 rows").path()).read_text("utf-8")
+    rows = list(csv.reader(answered.splitlines()))
     assert rows[1][-2] == AWKWARD
     assert not any(cell.startswith("=") for row in rows for cell in row)
 

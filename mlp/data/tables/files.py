@@ -12,9 +12,7 @@ from mlp.data.tables.table import Table
 from mlp.data.tables.workbooks import SIGNATURES, read_workbook
 from mlp.errors import LabError
 
-__all__ = ["MOST_BYTES", "SUFFIXES", "Table", "read_table"]
-
-SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".xlsx", ".xlsm", ".xls")
+__all__ = ["MOST_BYTES", "Table", "read_table"]
 
 
 def read_table(content: bytes, name: str) -> Table:

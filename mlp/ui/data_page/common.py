@@ -30,9 +30,8 @@ def remembered(slot: str, key: Hashable, make: Callable[[], T], about: str = "")
                 st.session_state[slot] = key, make(), ""
         except LabError as error:
             st.session_state[slot] = key, None, f"{about}: {error}" if about else str(error)
-    result: T | None
-    _, result, problem = st.session_state[slot]
-    if problem:
+    result: T | None = st.session_state[slot][1]
+    if problem := st.session_state[slot][2]:
         show_problem(problem)
     return result
 
@@ -40,7 +39,8 @@ def remembered(slot: str, key: Hashable, make: Callable[[], T], about: str = "")
 def show_summary(dataset: Dataset) -> None:
     parts = (len(part) for part in (dataset.train, dataset.validation, dataset.test))
     about = "{:,} to train on, {:,} for validation and {:,} for the test. ".format(*parts)
-    about += f"Always guessing the commonest class scores {dataset.guessing_accuracy(dataset.validation):.1%}."
+    guessing = dataset.guessing_accuracy(dataset.validation)
+    about += f"Always guessing the commonest class scores {guessing:.1%}."
     show_text(f"{dataset.examples:,} examples in {len(dataset.classes)} classes", about)
     for note in dataset.notes:
         show_text("", note)

@@ -7,7 +7,7 @@ from mlp.reading.picture_sets import drawn_dataset, framed_drawing
 from mlp.runs.label import tidy_name
 from mlp.runs.sketches import add_sketch, remove_sketches, sketches_of
 from mlp.ui import session
-from mlp.ui.components import attempt, live_view, show_attempt, show_text
+from mlp.ui.components import attempt, attempting, live_view, show_attempt, show_text
 from mlp.ui.data_page.common import show_strip, train_button
 
 NEWEST_SHOWN = 12
@@ -40,8 +40,8 @@ def drawing_section() -> None:
                 show_strip(f"{known} ({len(pictures)})", pictures[-NEWEST_SHOWN:])
                 with st.popover("Remove", key=f"remove {number}"):
                     for label, count in (("The last one", 1), ("All of them", len(pictures))):
-                        args = (lambda k=known, c=count: remove_sketches(owner, k, c),)
-                        st.button(label, f"remove {number} {label}", on_click=attempt, args=args)
+                        remove = attempting(remove_sketches, owner, known, count)
+                        st.button(label, f"remove {number} {label}", on_click=remove)
         if sketches:
             title = "Drawn: " + ", ".join(sketches)
             train_button(title, lambda: drawn_dataset(sketches), "Train on these")

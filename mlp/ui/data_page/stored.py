@@ -3,17 +3,17 @@
 import streamlit as st
 
 from mlp.data import fashion
+from mlp.data.catalogue import BUILT_IN
 from mlp.data.library import Entry, delete_data, profile_in, stored_data
 from mlp.runs.allowance import size_text
-from mlp.training.settings import BUILT_IN_DATA
 from mlp.ui import session
-from mlp.ui.components import attempt, show_attempt, show_text
+from mlp.ui.components import attempt, attempting, show_attempt, show_text
 from mlp.ui.data_page.common import open_data
 
 ABOUT = {
-    "mnist": "70,000 handwritten digits, from Yann LeCun, Corinna Cortes and Christopher Burges.",
-    "fashion-mnist": "70,000 small pictures of clothes, from Zalando Research. Harder than digits.",
-    "penguins": "A table of 344 penguins of three species, from Gorman, Horst and Hill.",
+    "mnist": "70,000 handwritten digits.",
+    "fashion-mnist": "70,000 small pictures of clothes, which are harder to tell apart than digits.",
+    "penguins": "A table of 344 penguins of three species.",
 }
 
 
@@ -22,7 +22,7 @@ def stored_section() -> None:
     for data, about in ABOUT.items():
         needs_fetching = data == "fashion-mnist" and not fashion.is_fetched()
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            show_text(BUILT_IN_DATA[data], about)
+            show_text(BUILT_IN[data].label, f"{about} {BUILT_IN[data].credit}")
             label = "Download it (30 MB)" if needs_fetching else "Train on it"
             may = session.owns_computer() or not needs_fetching
             pressed = st.button(label, f"use {data}", disabled=not may)
@@ -53,5 +53,5 @@ def _card(entry: Entry) -> None:
             open_data(entry.id)
         with st.popover("Delete", key=f"delete {entry.id}"):
             st.markdown("Its runs stay and can predict, but can no longer train or be inspected.")
-            args = (lambda: delete_data(entry.owner, entry.id),)
-            st.button("Delete for good", f"really delete {entry.id}", on_click=attempt, args=args)
+            delete = attempting(delete_data, entry.owner, entry.id)
+            st.button("Delete for good", f"really delete {entry.id}", on_click=delete)

@@ -106,7 +106,7 @@ export function mount(parent) {
     if (requests.length) ask();
     if (answer.error) return showProblem(file ? `${file.name}: ${answer.error}` : answer.error);
     find(".reader").textContent = `Read by: ${answer.network}.`;
-    root.classList.toggle("named-classes", !answer.reads_digits);
+    root.classList.toggle("unteachable", !answer.can_teach);
     find(".hint").textContent = answer.reads_digits ? "Draw a digit here, or several" : "Draw one of its classes here";
     state.onServer(answer.state);
     showReading(answer);
