@@ -53,8 +53,10 @@ def bands_figure(groups: Sequence[tuple[str, Sequence[Curves]]]) -> Figure:
             traces.append(line(name, x, accuracies.mean(axis=0).round(5).tolist(), colour))
     y_axis: Figure = {"tickformat": ".1~%"}
     if traces:  # the first climb would leave no room to see the bands
-        settled: list[float] = [
-            y for band in traces[::2] for y in band["y"][BAND_POINTS // 3 : -BAND_POINTS // 3]
+        settled = [
+            float(y)
+            for band in traces[::2]
+            for y in band["y"][BAND_POINTS // 3 : -BAND_POINTS // 3]
         ]
         margin = 0.1 * (max(settled) - min(settled)) + 0.001
         y_axis["range"] = [min(settled) - 5 * margin, max(settled) + margin]

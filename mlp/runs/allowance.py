@@ -25,8 +25,5 @@ class Allowance:
 
 
 def size_text(size: float) -> str:
-    return (
-        f"{size / 1e9:.3g} GB"
-        if size >= 9.995e8
-        else f"{size / 1e6:.{0 if size >= 1e7 or not size else 1}f} MB"
-    )
+    scale, unit = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e6 else (1e3, "kB")
+    return f"{round(size / scale, 1 if size < 10 * scale else 0):,g}\u00a0{unit}"

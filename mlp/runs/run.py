@@ -15,7 +15,7 @@ from torch import Tensor
 from mlp.data.dataset import Split
 from mlp.errors import LabError
 from mlp.runs.holdings import Holdings
-from mlp.runs.label import SNAPSHOTS, Label, tidy_name
+from mlp.runs.label import Label, tidy_name
 from mlp.runs.pace import PACES
 from mlp.runs.slices import Slice, SliceResult
 from mlp.runs.store import Statistics
@@ -245,10 +245,8 @@ class Run:
             self.due += (until - self.step) / speed
         self.busy = True
         seconds = max(seconds, self._overhead_seconds / MOST_OVERHEAD_SHARE)
-        folder, slot, snapshots = self.files.scratch, self.files.slot, SNAPSHOTS[self.label.detail]
-        return Slice(
-            folder, self.plan, self.progress, slot, until, seconds, snapshots, self._stopping
-        )
+        folder, slot, detail = self.files.scratch, self.files.slot, self.label.detail
+        return Slice(folder, self.plan, self.progress, slot, until, seconds, detail, self._stopping)
 
     def end_slice(self, result: SliceResult) -> None:
         self.progress, self.files.slot = result.progress, 1 - self.files.slot

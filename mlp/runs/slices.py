@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mlp.network.layers import count_parameters
 from mlp.runs.folder import RunFolder, read_numbers, write_numbers
+from mlp.runs.label import SNAPSHOTS, Detail
 from mlp.training.history import History
 from mlp.training.plan import Plan
 from mlp.training.progress import Checkpoint, Progress
@@ -20,7 +21,7 @@ class Slice:
     slot: int  # the one that holds the checkpoint
     until: int
     seconds: float
-    snapshots: int  # in the whole run
+    detail: Detail
     stop: bool = False
 
 
@@ -32,6 +33,8 @@ class SliceResult:
     device_name: str
     overhead_seconds: float  # spent on measuring and saving
 
+
+SWEEP_POINTS = 16
 
 # A worker usually gets the same few runs again, and then has nothing to set up.
 KEPT_NUMBERS = 10**6
@@ -57,19 +60,22 @@ def run_slice(work: Slice) -> SliceResult:
 
         trainer.advance(trainer.progress.step)  # makes any edits, even while paused
         deadline = time.perf_counter() + work.seconds
-        due = [s for s in snapshot_steps(work.plan, work.snapshots) if s > trainer.progress.step]
+        snapshots = snapshot_steps(work.plan, SNAPSHOTS[work.detail])
+        due = [step for step in _sweep_points(work) or snapshots if step > trainer.progress.step]
         while trainer.progress.step < work.until and not trainer.progress.ending:
             history += trainer.advance(min([work.until, *due]), deadline - time.perf_counter())
             if due and trainer.progress.step == due[0] and not trainer.progress.ending:
-                snapshot()
-                due.pop(0)
+                history += trainer.measure()
+                if due.pop(0) in snapshots:
+                    snapshot()
             if time.perf_counter() >= deadline:
                 break
         if work.stop and not trainer.progress.ending:
             trainer.stop()
 
         finishing = time.perf_counter()
-        history += trainer.measure()
+        if work.detail is not Detail.SWEEP or trainer.progress.ending:
+            history += trainer.measure()
         write_numbers(work.folder.slot(1 - work.slot), trainer.vectors)
         if trainer.progress.ending:
             snapshot()
@@ -78,6 +84,13 @@ def run_slice(work: Slice) -> SliceResult:
         overhead = time.perf_counter() - finishing
     device_name = work.plan.hardware.describe()
     return SliceResult(trainer.progress, history, statistics, device_name, overhead)
+
+
+def _sweep_points(work: Slice) -> list[int]:
+    """A sweep's curves are scored at the same steps, so that they can be averaged over seeds."""
+    shares = ((point / SWEEP_POINTS) ** 2 for point in range(SWEEP_POINTS))
+    steps = {round(share * work.plan.total_steps) for share in shares}
+    return sorted(steps) if work.detail is Detail.SWEEP else []
 
 
 def forget_when_idle() -> None:

@@ -1,5 +1,6 @@
 """The Compare page's three ways of choosing what to compare."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -37,6 +38,8 @@ SUGGESTED = {
     "label_smoothing": "0 0.1 0.3",
     "styles": "0 0.2 0.4",
     "train_size": "100 1000 10000 50000",
+    "augmentation": "0 0.5 1 2",
+    "elastic": "0 0.5 1 2",
     "seed": "0 1 2 3 4",
     "target_accuracy": "0.9 0.95 0.98",
     "patience": "0 500 2000",
@@ -136,8 +139,8 @@ def _values_input(label: str, name: str, base: Settings) -> str:
     if name in SUGGESTED:
         suggested = SUGGESTED[name]
     elif isinstance(kind, Number):
-        near = [now * factor for factor in (0.03, 0.1, 0.3, 1, 3)] if now else [0, 1, 2]
-        rounded = (float(f"{value:.1g}") for value in near)
+        middle = round(2 * math.log10(now or 1))
+        rounded = [float(f"{10 ** (n / 2):.1g}") for n in range(middle - 2, middle + 3)]  # 1, 3, 10
         usable = (v for v in rounded if kind.low <= v <= kind.high and (v >= 1 or not kind.whole))
         suggested = " ".join(map(kind.write, usable))
     else:

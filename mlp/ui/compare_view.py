@@ -17,7 +17,7 @@ from mlp.ui import wording
 from mlp.ui.run_frames import MISSING, Differences
 
 MOST_OVERLAID = 10
-MOST_RANKED = 12
+MOST_RANKED = 10
 
 
 class CompareView:
@@ -65,7 +65,9 @@ def _overlay_frame(runs: Sequence[Run], measure: str, across: str) -> dict[str, 
     ]
     if not runs:
         story = "This is the ready-made network. Train two runs, and they are compared here."
-    elif len(runs) > 1 and not differing:
+    elif len(runs) == 1:
+        story = "Choose or train another run, to set beside this one."
+    elif not differing:
         story = "These runs started with the same settings."
     else:
         story = "Only the settings that differ are listed."
@@ -121,7 +123,7 @@ def _story(sweep: Sweep) -> str:
     if best.accuracy is None:
         return "Every one of them diverged. Try lower learning rates."
     return (
-        verdict(sweep) or f"Best: {best.name}. With 3 or more seeds, it can tell if that is luck."
+        verdict(sweep) or f"{best.name} did best. With 3 or more seeds, you learn if that is luck."
     )
 
 

@@ -23,9 +23,12 @@ _offering = threading.Lock()
 
 
 def run_downloads(run: Run) -> None:
-    for kind, export in EXPORTS.items():
-        address = f"lab/download/{run.id}/{kind}"
-        st.link_button(export.label, address, help=export.help, type="tertiary")
+    links = "".join(
+        f'<a href="lab/download/{run.id}/{kind}" target="_blank">{export.label}</a>'
+        f"<span>{export.help}</span>"
+        for kind, export in EXPORTS.items()
+    )
+    st.html(f'<p class="lab-text">{links}</p>')
 
 
 def offer_csv(label: str, name: str, content: bytes) -> None:

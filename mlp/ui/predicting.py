@@ -37,7 +37,7 @@ def predict_from_form(model: Model) -> None:
     answer = st.container(border=True, key="answer")
     with st.container(horizontal=True, key="form"):
         values = {column.name: _field(column, model.settings.data) for column in model.columns}
-    st.caption("Each starts at its usual value. An empty one is filled in as it was in training.")
+    st.caption("Each starts at its usual value. Change one, and the answer follows.")
     with answer:
         _show_answer(model, predict_row(model, values).flatten().tolist())
 

@@ -12,7 +12,7 @@ from mlp.ui.data_page.common import open_data
 
 ABOUT = {
     "mnist": "70,000 handwritten digits.",
-    "fashion-mnist": "70,000 small pictures of clothes, which are harder to tell apart than digits.",
+    "fashion-mnist": "70,000 small pictures of clothes, harder to tell apart than digits.",
     "penguins": "A table of 344 penguins of three species.",
 }
 

@@ -8,7 +8,10 @@ export default function (component) {
     views.set(parentElement, script.then(({ mount }) => mount(parentElement)));
   }
   const view = views.get(parentElement);
-  view.then(({ update }) => update(component));
+  view.then(({ update }) => {
+    update(component);
+    parentElement.querySelector(".lab").classList.add("mounted");
+  });
   return () => {
     views.delete(parentElement);
     view.then(({ close }) => close());
