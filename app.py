@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from mlp.ui import server
+from mlp.ui import server, session
 from mlp.ui.assets import STATIC
+from mlp.ui.classroom.following import follow_class
 from mlp.ui.components import add_styles
 
 
@@ -24,7 +25,18 @@ def main() -> None:
         st.Page("pages/learn.py", title="Learn", icon=":material/school:"),
         st.Page("pages/predict.py", title="Predict", visibility="hidden"),
     ]
-    st.navigation(pages, position="top").run()
+    room = session.room()
+    if room and session.owns_computer():
+        pages += [
+            st.Page("pages/console.py", title="Class", icon=":material/groups:", url_path="class"),
+            st.Page("pages/projector.py", title="Projector", visibility="hidden"),
+        ]
+    elif room:
+        pages.append(st.Page("pages/handwriting.py", title="Class", icon=":material/groups:"))
+    page = st.navigation(pages, position="top")
+    if room:
+        follow_class(room)
+    page.run()
 
 
 server.stay_private()

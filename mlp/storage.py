@@ -19,6 +19,7 @@ from mlp.errors import LabError
 
 # Whoever is at this computer owns all that is stored on it, whichever browser they use.
 LOCAL_OWNER = "local"
+CLASS_OWNER = "class"  # of what a whole class shares
 
 # What goes wrong when stored JSON is not of the shape that was written.
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError)

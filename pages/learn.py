@@ -5,6 +5,7 @@ import streamlit as st
 from mlp.lessons.library import load_lessons
 from mlp.ui.components import show_problem
 from mlp.ui.lesson_page import show_lesson
+from mlp.ui.pickers import choose
 
 lessons, faults = load_lessons()
 ids = list(lessons)
@@ -22,14 +23,7 @@ with st.container():
         show_problem(f"A lesson was left out. {fault}")
     with st.container(horizontal=True, vertical_alignment="bottom", key="lessons"):
         titles = {name: f"{n}. {lessons[name].title}" for n, name in enumerate(ids, start=1)}
-        chosen = st.selectbox(
-            "Lesson",
-            ids,
-            format_func=lambda name: titles[name],
-            key="lesson",
-            persist_state="session",
-            filter_mode=None,
-        )
+        chosen = choose("Lesson", titles, "lesson")
         place = ids.index(chosen)
         st.button("Back", on_click=go_to, args=(ids[place - 1],), disabled=place == 0)
         following = ids[(place + 1) % len(ids)]

@@ -4,6 +4,7 @@ import streamlit as st
 
 from mlp.ui import session, wording
 from mlp.ui.components import show_problem
+from mlp.ui.pickers import choose
 from mlp.ui.predicting import can_predict, predict_from_file, predict_from_form
 
 runs = {run.id: run for run in session.lab().runs(session.owner())[::-1] if can_predict(run)}
@@ -13,18 +14,10 @@ if not runs:
     st.stop()
 
 names = {run_id: wording.run_name(run) for run_id, run in runs.items()}
+picker = f"predictor {next(iter(runs))}"  # a new run becomes the choice
 if (wanted := st.session_state.pop("predict with", None)) in runs:
-    st.session_state[f"predictor {next(iter(runs))}"] = wanted
-run = runs[
-    st.selectbox(
-        "Network",
-        list(runs),
-        format_func=lambda run_id: names[run_id],
-        key=f"predictor {next(iter(runs))}",
-        filter_mode=None,
-        width=520,
-    )
-]
+    st.session_state[picker] = wanted
+run = runs[choose("Network", names, picker, width=520)]
 if (model := run.model()) is None:
     show_problem(run.failure)
 elif model.columns:

@@ -44,6 +44,12 @@ def add_settings(parser: argparse.ArgumentParser) -> None:
             )
 
 
+def add_cluster(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cluster", metavar="ADDRESS", help="train on this Dask scheduler's workers"
+    )
+
+
 def chosen_settings(options: argparse.Namespace) -> Settings:
     changes = {n: value for n in SETTINGS if (value := getattr(options, n)) is not None}
     base = preset_settings(options.preset)

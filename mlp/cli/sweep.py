@@ -6,7 +6,15 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from mlp.cli.flags import add_settings, check_writable, chosen_settings, share_bar, show_share, tell
+from mlp.cli.flags import (
+    add_cluster,
+    add_settings,
+    check_writable,
+    chosen_settings,
+    share_bar,
+    show_share,
+    tell,
+)
 from mlp.errors import LabError
 from mlp.runs.lab import Lab
 from mlp.runs.luck import verdict
@@ -26,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seeds", default="1", metavar="N", help="3 or more can tell luck apart")
     parser.add_argument("--out", type=Path, metavar="FILE", help="save the best model here")
+    add_cluster(parser)
     add_settings(parser)
 
 
@@ -35,7 +44,7 @@ def run(options: argparse.Namespace) -> int:
     if len(axes) < len(options.vary):
         raise LabError("Give all of a setting's values after one --vary.")
     trials = grid_trials(chosen_settings(options), axes, SEEDS.read("seeds", options.seeds))
-    with closing(Lab(saves=False)) as lab:
+    with closing(Lab(saves=False, cluster=options.cluster)) as lab:
         sweep = start_sweep(lab, LOCAL_OWNER, trials)
         was_cancelled = _wait_for(sweep)
         print(_as_json(sweep) if options.json else _as_text(sweep))

@@ -44,7 +44,12 @@ BUILT_IN = {
 }
 
 
+DELIVERED: dict[str, Dataset] = {}  # to a cluster's worker, which has no data folder of its own
+
+
 def load(name: str) -> Dataset:
+    if name in DELIVERED:
+        return DELIVERED[name]
     return BUILT_IN[name].load() if name in BUILT_IN else library.load_data(name)
 
 

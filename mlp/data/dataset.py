@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -44,8 +45,7 @@ class Split:
 
         Not evenly spaced ones: parts of MNIST run 0, 1, 2 ... so every tenth is the same digit.
         """
-        order = torch.randperm(len(self), generator=torch.Generator().manual_seed(0))
-        return self[order[:size].to(self.labels.device)]
+        return self[_fixed_order(len(self))[:size].to(self.labels.device)]
 
     def to(self, device: torch.device) -> "Split":
         return Split(self.inputs.to(device), self.labels.to(device))
@@ -77,3 +77,8 @@ class Dataset:
     @property
     def examples(self) -> int:
         return len(self.train) + len(self.validation) + len(self.test)
+
+
+@lru_cache(maxsize=8)
+def _fixed_order(count: int) -> Tensor:
+    return torch.randperm(count, generator=torch.Generator().manual_seed(0))

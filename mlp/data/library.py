@@ -16,7 +16,7 @@ from typing import NamedTuple
 from mlp.data.columns import Column
 from mlp.data.dataset import Dataset, Kind, Profile, Split
 from mlp.errors import LabError
-from mlp.storage import Format, data_folder, make_folder, write_whole
+from mlp.storage import CLASS_OWNER, Format, data_folder, make_folder, write_whole
 
 FORMAT = Format("data-set", version=1)
 ID = re.compile(
@@ -49,32 +49,42 @@ def add_data(owner: str, name: str, dataset: Dataset, most_bytes: float = float(
     content = FORMAT.encode(
         tensors, described | {"owner": owner, "name": name, "notes": dataset.notes}
     )
-    if len(content) + sum(e.size for e in stored_data(owner) if e.id != data_id) > most_bytes:
+    others = [e for e in stored_data(owner) if e.id != data_id and e.owner == owner]
+    if len(content) + sum(entry.size for entry in others) > most_bytes:
         raise LabError(f"Your data sets may take {most_bytes / 1e6:,.0f} MB in all. Delete one.")
     make_folder(path_of(data_id).parent)
     write_whole(path_of(data_id), content)
     return data_id
 
 
-def stored_data(owner: str | None = None) -> list[Entry]:
-    """Newest first. A damaged file is left out, and adding its data again replaces it."""
+def stored_data(owner: str) -> list[Entry]:
+    """Their own and their class's, newest first.
+
+    A damaged file is left out, and adding its data again replaces it.
+    """
     found = []
     for path in (data_folder() / "data").glob("*.safetensors"):
         with suppress(LabError, OSError):
             changed = path.stat().st_mtime_ns
             found.append((changed, _entry(path, changed)))
-    return [entry for _, entry in sorted(found, reverse=True) if owner in (None, entry.owner)]
+    return [
+        entry for _, entry in sorted(found, reverse=True) if entry.owner in (owner, CLASS_OWNER)
+    ]
+
+
+def is_available(data: str, owner: str) -> bool:
+    """Built-in data is everyone's. Another's is treated as if it were not there."""
+    return not ID.fullmatch(data) or any(entry.id == data for entry in stored_data(owner))
 
 
 def check_owner(owner: str, data: str) -> None:
-    """Built-in data is everyone's. Another's is treated as if it were not there."""
-    if ID.fullmatch(data) and all(entry.id != data for entry in stored_data(owner)):
+    if not is_available(data, owner):
         raise LabError(MISSING)
 
 
 def delete_data(owner: str, data_id: str) -> None:
-    check_owner(owner, data_id)
-    path_of(data_id).unlink(missing_ok=True)
+    if any((entry.id, entry.owner) == (data_id, owner) for entry in stored_data(owner)):
+        path_of(data_id).unlink(missing_ok=True)
 
 
 def profile_in(data_id: str) -> Profile:

@@ -80,7 +80,10 @@ def sweep_figure(
         trace |= {"text": [notes.get((x,), "") for x in across], "textposition": "top center"}
         x_axis = categories(across) | {"categoryarray": list(across)}
         trace["cliponaxis"] = False
-        figure = chart([trace], x_title, "Validation accuracy", x_axis, {"tickformat": ".1~%"})
+        known = [a for a in accuracies.values() if a is not None] or [0, 1]
+        room = 0.1 * (max(known) - min(known)) + 0.001
+        y_axis = {"tickformat": ".1~%", "range": [min(known) - room, max(known) + room]}
+        figure = chart([trace], x_title, "Validation accuracy", x_axis, y_axis)
         figure["layout"]["margin"]["t"] = 20
         figure["layout"]["annotations"] = [
             {"text": notes[x,], "x": place, "y": 0, "yref": "paper", "showarrow": False}

@@ -21,6 +21,7 @@ from mlp.training.snapshots import LayerStatistics
 
 LARGEST_HEAT_MAP = 96  # rows and columns
 COLUMNS_SHOWN = 8
+MOST_TAGS = 12  # on a map; more would hide its dots
 
 
 def heat_map(W: Tensor) -> str:
@@ -103,5 +104,5 @@ def representation_map(places: Tensor, labels: Tensor, settings: Settings) -> st
         )
     return (
         '<svg viewBox="-100 -100 200 200" role="img" aria-label="A map of the examples">'
-        f"{''.join(dots + names)}</svg>"
+        f"{''.join(dots + names * (len(names) <= MOST_TAGS))}</svg>"
     )

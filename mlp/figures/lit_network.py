@@ -63,9 +63,10 @@ def lit_network(
             _title(grid, f"{len(level):,}"),
         ]
     parts += _connections(model, trace, all_grids, int(probabilities.argmax()))
-    for number, name in enumerate(model.classes):
+    initials = [name[:2] for name in model.classes]
+    for number, name in enumerate(initials if len(set(initials)) == len(initials) else ()):
         x, y = grids[-1].middle(number)
-        parts.append(f'<text x="{x}" y="{y + 5}" class="count">{escape(name[:2])}</text>')
+        parts.append(f'<text x="{x}" y="{y + 5}" class="count">{escape(name)}</text>')
     if chosen:
         x, y = grids[chosen.layer].middle(chosen.number)
         radius = max(6, grids[chosen.layer].cell / 2)

@@ -14,6 +14,7 @@ MOST_INPUTS = 24
 MOST_NEURONS = 32
 ROW, NAMES_WIDTH, WIDTH = 18, 150, 380
 LONGEST_NAME = 22
+ENDING = 4  # letters that a shortened name keeps, since long names often differ only there
 
 
 def table_weights(W: Tensor, columns: Sequence[Column]) -> str:
@@ -38,4 +39,4 @@ def table_weights(W: Tensor, columns: Sequence[Column]) -> str:
 
 def shortened(name: str, longest: int = LONGEST_NAME) -> str:
     name = "".join(letter if letter.isprintable() else " " for letter in name)
-    return name if len(name) <= longest else name[: longest - 1] + "…"
+    return name if len(name) <= longest else f"{name[: longest - ENDING - 1]}…{name[-ENDING:]}"

@@ -31,7 +31,6 @@ SUFFIXES = (
     ".tiff",
 )
 MOST_BYTES = 200_000_000
-TOO_MANY_BYTES = f"The file is too large: the limit is {MOST_BYTES // 10**6} MB."
 MOST_MEGAPIXELS = 110  # phones offer 108
 LONGEST_SIDE = 1600  # larger pictures are shrunk to this
 SHORTEST_LONG_SIDE = 200  # and smaller ones enlarged, so that lines are several pixels wide
@@ -45,9 +44,13 @@ class Picture:
     scale: float  # from these pixels to the original's
 
 
+def too_many_bytes(most: int) -> str:
+    return f"The file is too large: the limit is {most // 10**6} MB."
+
+
 def refuse_if_too_large(size: int) -> None:
     if size > MOST_BYTES:
-        raise LabError(TOO_MANY_BYTES)
+        raise LabError(too_many_bytes(MOST_BYTES))
 
 
 def decode(content: bytes, longest_side: int = LONGEST_SIDE) -> Picture:

@@ -1,6 +1,7 @@
 """The SQLite database in the user's data folder."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -33,7 +34,27 @@ MIGRATIONS = (
         name TEXT NOT NULL,
         pixels BLOB NOT NULL CHECK (length(pixels) = 784)
     )""",
+    "CREATE TABLE class (id INTEGER PRIMARY KEY CHECK (id = 1), rules TEXT NOT NULL)",
+    "CREATE TABLE students (id TEXT PRIMARY KEY, seat INTEGER NOT NULL, nickname TEXT NOT NULL)",
+    "CREATE TABLE passes (hash TEXT PRIMARY KEY, owner TEXT NOT NULL)",
+    """CREATE TABLE guesses (
+        owner TEXT NOT NULL,
+        lesson TEXT NOT NULL,
+        choice TEXT,
+        is_final INTEGER NOT NULL,
+        PRIMARY KEY (owner, lesson)
+    )""",
+    """CREATE TABLE handwriting (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        owner TEXT NOT NULL,
+        label INTEGER NOT NULL CHECK (label BETWEEN 0 AND 9),
+        is_approved INTEGER NOT NULL,
+        pixels BLOB NOT NULL CHECK (length(pixels) = 784)
+    )""",
 )
+OWNED_TABLES = ("corrections", "runs", "sketches", "passes", "guesses", "handwriting")
+
+_one_at_a_time = threading.RLock()  # SQLite's own waiting is by sleeping, and gives up in a crowd
 
 
 class Claim:
@@ -84,7 +105,8 @@ def transaction() -> Iterator[sqlite3.Connection]:
     path = _path()
     try:
         make_folder(path.parent)
-        with closing(sqlite3.connect(path)) as database, database:
+        with _one_at_a_time, closing(sqlite3.connect(path)) as database, database:
+            database.execute("PRAGMA secure_delete = ON")  # what is erased is overwritten
             database.execute("BEGIN IMMEDIATE")
             (version,) = database.execute("PRAGMA user_version").fetchone()
             if version > len(MIGRATIONS):
@@ -95,6 +117,12 @@ def transaction() -> Iterator[sqlite3.Connection]:
             yield database
     except (sqlite3.Error, OSError) as error:
         raise LabError(f"Cannot use {path}: {error}.") from None
+
+
+def erase_rows(owner: str) -> None:
+    with transaction() as database:
+        for table in OWNED_TABLES:
+            database.execute(f"DELETE FROM {table} WHERE owner = ?", (owner,))
 
 
 def _path() -> Path:

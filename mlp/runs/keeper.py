@@ -8,15 +8,18 @@ from dataclasses import replace
 
 import torch
 
+from mlp.data.library import is_available
 from mlp.errors import LabError
 from mlp.network.layers import count_parameters
 from mlp.runs import store
 from mlp.runs.label import SNAPSHOTS, Detail
 from mlp.runs.run import Run, Status
+from mlp.training.progress import Ending
 from mlp.training.snapshots import kept_vectors, snapshot_steps
 
 SECONDS_BETWEEN_CHECKPOINTS = 2
-MOST_WRITING_SHARE = 0.05  # of the time, for each run; a large network takes long to write
+MOST_SECONDS_BETWEEN_CHECKPOINTS = 30
+MOST_WRITING_SHARE = 0.05  # of the time, which a large network or a whole class could exceed
 SECONDS_BETWEEN_RETRIES = 5
 DESCRIPTION_BYTES = 100_000
 
@@ -69,10 +72,13 @@ class Keeper:
             started = time.monotonic()
             self._try_saving(run)
             rest: float = SECONDS_BETWEEN_RETRIES if run.unsaved else SECONDS_BETWEEN_CHECKPOINTS
-            rest = max(rest, (time.monotonic() - started) / MOST_WRITING_SHARE)
             with self._woken:
+                writing = (time.monotonic() - started) * max(1, len(self._resting_until))
+                rest = min(
+                    max(rest, writing / MOST_WRITING_SHARE), MOST_SECONDS_BETWEEN_CHECKPOINTS
+                )
                 self._resting_until.pop(run, None)
-                if not run.is_gone and (run.is_active or run.unsaved):
+                if not run.is_gone and (run.needs_slice or run.unsaved):
                     self._resting_until[run] = time.monotonic() + rest
             if not run.is_gone and (run.unsaved or run in self._due):
                 self.notice(run)
@@ -144,6 +150,7 @@ def _save_weights(run: Run) -> None:
     with run.changed:
         if run.progress == files.saved_progress or (model := run.model()) is None:
             return
+        model = replace(model, progress=run.progress or model.progress)  # which is never sealed
         label, statistics, snapshots = run.label, run.statistics, set(files.snapshots)
         memory = torch.empty(0) if model.progress.ending else files.read_vectors(run.plan)[1:]
     if label.detail is Detail.FULL:
@@ -165,6 +172,9 @@ def reopen(run: Run, row: store.Listed) -> None:
             files.saved_progress = run.progress
         if run.label.detail is Detail.FULL:
             files.snapshots, files.saved_snapshots = set(run.statistics), set(run.statistics)
+        if run.is_active and run.progress and not is_available(run.plan.settings.data, run.owner):
+            # It cannot go on without its data, but it can still predict. Its file stays as it is.
+            run.progress = files.saved_progress = replace(run.progress, ending=Ending.STOPPED)
         if run.is_active:
             files.saved_bytes = expected_bytes(run)
             files.return_to_scratch(run.plan)

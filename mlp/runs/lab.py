@@ -1,6 +1,5 @@
 """Holds everyone's runs: it starts them, finds them, and lets them go."""
 
-import os
 import shutil
 import tempfile
 import threading
@@ -17,7 +16,7 @@ from mlp.data.dataset import Split
 from mlp.data.mnist import mnist
 from mlp.errors import LabError
 from mlp.runs import database, store
-from mlp.runs.allowance import Allowance, size_text
+from mlp.runs.allowance import Allowance, Allowances, size_text
 from mlp.runs.folder import RunFolder
 from mlp.runs.holdings import Holdings
 from mlp.runs.keeper import Keeper, reopen
@@ -25,7 +24,7 @@ from mlp.runs.label import Detail, Label, tidy_name
 from mlp.runs.pace import DEFAULT_PACE
 from mlp.runs.run import Origin, Run, Shared
 from mlp.runs.scheduler import Scheduler
-from mlp.runs.worker import LocalWorker, Worker
+from mlp.runs.worker import SLICE_DEADLINE_SECONDS, cluster_workers, local_workers
 from mlp.training.evaluation import score
 from mlp.training.fine_tuning import plan_fine_tuning
 from mlp.training.head_start import HeadStart, plan_branch, plan_going_on
@@ -34,35 +33,50 @@ from mlp.training.model import Model
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
 
-MOST_WORKERS = 2  # each costs about 300 MB
-SLICE_DEADLINE_SECONDS = 120.0
+EVERYONE = "*"  # whose runs a teacher watches
 SAVED_ON_REQUEST = ("playground", "lesson")
 PASSING_RUNS_KEPT = 12  # of those that are not saved, for each owner and page
-MODEL_BYTES_IN_MEMORY = 150 * 10**6
+MODEL_BYTES_IN_MEMORY = 110 * 10**6
 
 Trial = tuple[dict[str, str], Settings]
 
 
 class Lab:
-    def __init__(self, saves: bool = True, slice_deadline: float = SLICE_DEADLINE_SECONDS) -> None:
-        self.allowance: Callable[[str], Allowance] = lambda owner: Allowance()
+    def __init__(
+        self,
+        saves: bool = True,
+        cluster: str | None = None,
+        slice_deadline: float = SLICE_DEADLINE_SECONDS,
+    ) -> None:
+        usual = Allowance()
+        self._allowances: Allowances = lambda owner: usual
+        self._is_remote, self._is_closed = cluster is not None, False
+        remote_workers = cluster_workers(cluster) if cluster else []
         self.problems: list[str] = []  # with the saved runs as a whole
         self._saves = saves
         self._scratch = Path(tempfile.mkdtemp(prefix="mlp-lab-"))
         self._changed = threading.Condition()
         models = LRUCache[Run, Model](MODEL_BYTES_IN_MEMORY, lambda m: m.network.parameters.nbytes)
-        self._shared = Shared(self._changed, self._announce, models)
+        self._shared = Shared(self._changed, self._announce, self.allowance, models)
         self._runs: dict[str, list[Run]] = defaultdict(list)
         self._watchers: dict[str, list[Callable[[], object]]] = defaultdict(list)
-        self.workers: Sequence[Worker] = [
-            LocalWorker(self._scratch, owns_gpu=index == 0, deadline=slice_deadline)
-            for index in range(min(MOST_WORKERS, os.cpu_count() or 1))
-        ]
+        self.workers = remote_workers or local_workers(self._scratch, slice_deadline)
         self._scheduler = Scheduler(self.workers, self._changed)
         self._keeper = Keeper(self._check_room)
         self._claim = database.Claim()
         if saves:
             self._reopen_saved_runs()
+
+    def allowance(self, owner: str) -> Allowance:
+        return self._allowances(owner)
+
+    def set_allowances(self, allowances: Allowances) -> None:
+        with self._changed:
+            self._allowances = allowances
+            for run, model in list(self._shared.models.items()):
+                if run.progress and (model.progress != run.visible_progress(run.progress)):
+                    del self._shared.models[run]
+            self._changed.notify_all()
 
     def start(
         self,
@@ -79,7 +93,11 @@ class Lab:
         self, parent: Run, step: int | None, settings: Settings, pace: str, paused: bool = False
     ) -> Run:
         """Branch at one of the parent's checkpoints or, without a step, go on from its weights."""
+        allowance = self.allowance(parent.owner)
         self._plan(parent.owner, settings)
+        allowance.check_locks(parent.plan.settings)
+        if step is None and allowance.locks(settings):
+            raise LabError("While settings are locked, a run cannot go on from earlier weights.")
         if (model := parent.model()) is None or (step is None and parent.has_diverged):
             raise LabError("That run has no weights to start from.")
         if step is None:
@@ -104,17 +122,22 @@ class Lab:
                 for (trial, _), p in zip(trials, plans, strict=True)
             ]
 
-    def fine_tune(self, owner: str, model: Model, name: str, examples: Split) -> Run:
-        """Teach a copy of `model` the examples."""
+    def fine_tune(
+        self, owner: str, model: Model, name: str, examples: Split, tested_on: Split | None = None
+    ) -> Run:
+        """Teach a copy of `model` the examples. It is judged on those, unless others are given."""
         plan, head_start = plan_fine_tuning(model, examples)
-        before = [score(model.network, model.scaling, s) for s in (examples, mnist().validation)]
+        replace(self.allowance(owner), locked=()).check(plan.settings)
+        tested_on = tested_on or examples
+        before = [score(model.network, model.scaling, s) for s in (tested_on, mnist().validation)]
         with self._changed:
             run = self._start_alone(Label(owner=owner, page="draw", pace="full"), plan, head_start)
-            run.origin = Origin(name, examples, before[0].accuracy, before[1].accuracy)
+            run.origin = Origin(name, tested_on, before[0].accuracy, before[1].accuracy)
             return run
 
     def adopt(self, owner: str, model: Model, name: str) -> Run:
         """Keep an uploaded model as a run that has ended."""
+        replace(self.allowance(owner), locked=()).check(model.settings)
         label = Label(owner=owner, page="upload", name=tidy_name(name), detail=Detail.SWEEP)
         with self._changed:
             self._make_way(owner, "upload", keep=0)
@@ -156,6 +179,9 @@ class Lab:
                 self._watchers[owner].remove(watcher)
 
     def close(self) -> None:
+        if self._is_closed:
+            return
+        self._is_closed = True
         self._scheduler.close()
         self._keeper.close()
         self._claim.release()
@@ -163,6 +189,7 @@ class Lab:
 
     def _plan(self, owner: str, settings: Settings) -> Plan:
         library.check_owner(owner, settings.data)
+        self.allowance(owner).check(settings)
         return Plan.start(settings)
 
     def _start_alone(
@@ -198,6 +225,8 @@ class Lab:
             self._let_go(run)
 
     def _add(self, label: Label, plan: Plan, prepare: Callable[[Run], None] | None = None) -> Run:
+        if self._is_remote and plan.settings.device == "auto":  # our GPU says nothing of theirs
+            plan = replace(plan, hardware=replace(plan.hardware, device="cpu"))
         earlier = self.latest(label.owner, label.page)
         label = replace(label, number=earlier.label.number + 1 if earlier else 1)
         is_kept = self._saves and not label.page.startswith(SAVED_ON_REQUEST)
@@ -229,13 +258,15 @@ class Lab:
     def _announce(self, run: Run) -> None:
         self._scheduler.notice(run)
         self._keeper.notice(run)
-        for watcher in self._watchers.get(run.owner, ()):
+        for watcher in (*self._watchers[run.owner], *self._watchers[EVERYONE]):
             watcher()
 
     def _check_room(self, run: Run, size: int) -> None:
         quota = self.allowance(run.owner).saved_bytes
         if self.saved_bytes(run.owner) + size > quota:
-            raise LabError(f"It would take your saved runs over their {size_text(quota)}.")
+            raise LabError(
+                f"Its {size_text(size)} would take your saved runs over their {size_text(quota)}."
+            )
 
     def _reopen_saved_runs(self) -> None:
         """A second app on the same data folder leaves unfinished runs to the first."""

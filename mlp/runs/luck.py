@@ -11,6 +11,7 @@ from mlp.runs.sweeps import Sweep
 
 RISK = 0.05
 FEWEST_SEEDS = 3
+FEWEST_EXAMPLES = 1.5  # that two must differ by
 
 
 class Difference(NamedTuple):
@@ -26,9 +27,9 @@ class Difference(NamedTuple):
 def difference(
     first: Sequence[float], second: Sequence[float], examples: int, candidates: int = 2
 ) -> Difference:
-    """Welch's 95% interval for first - second, the best two of some `candidates`.
+    """Welch's 95% interval for first - second.
 
-    Any of their pairs might have come out on top, so the risk is shared between the pairs.
+    If they are the best of more `candidates`, any pair might have come out on top, so the risk is shared by all pairs.
     """
     from scipy import stats  # slow to import
 
@@ -38,7 +39,7 @@ def difference(
         interval = test.confidence_interval(1 - RISK / math.comb(candidates, 2))
     margin = float(interval.high - interval.low) / 2
     # Accuracy moves a whole example at a time, so seeds that agree exactly prove no more than that.
-    margin = max(0 if math.isnan(margin) else margin, 1.5 / examples)
+    margin = max(0 if math.isnan(margin) else margin, FEWEST_EXAMPLES / examples)
     return Difference(mean, mean - margin, mean + margin)
 
 
@@ -60,13 +61,24 @@ def verdict(sweep: Sweep) -> str:
         examples = len(best.runs[0].plan.settings.dataset().validation)
     except LabError as error:
         return str(error)
-    gap = difference(best.accuracies, second.accuracies, examples, len(ranking))
+    gap = difference(best.accuracies, second.accuracies, examples)
     mean, low, high = (f"{100 * value:.2f}" for value in gap)
     seeds = min(len(best.accuracies), len(second.accuracies))
     evidence = f"{mean} points over {seeds} seeds (95% interval: {low} to {high})"
-    if gap.is_real:
+    if gap.mean * examples <= FEWEST_EXAMPLES:
+        return (
+            f"{examples:,} validation examples cannot tell {best.name} from {second.name}: "
+            f"they differ by {evidence}."
+        )
+    if not gap.is_real:
+        return (
+            f"It could be luck: {best.name} leads {second.name} by {evidence}. "
+            "More seeds would narrow the interval."
+        )
+    candidates = sum(cell.accuracy is not None for cell in ranking)
+    if difference(best.accuracies, second.accuracies, examples, candidates).is_real:
         return f"It is not luck: {best.name} beats {second.name} by {evidence}."
     return (
-        f"It could be luck: {best.name} leads {second.name} by only {evidence}. "
-        "More seeds would narrow the interval."
+        f"It may be real: {best.name} leads {second.name} by {evidence}. "
+        f"But among {candidates} candidates one can shine by chance, so repeat just these two."
     )

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from mlp.data.dataset import Split
 from mlp.errors import LabError
+from mlp.runs.allowance import Allowance
 from mlp.runs.holdings import Holdings
 from mlp.runs.label import Label, tidy_name
 from mlp.runs.pace import PACES
@@ -27,6 +28,7 @@ from mlp.training.settings import SETTINGS
 from mlp.training.snapshots import is_checkpoint, statistics_of
 
 FRAME_SECONDS = 0.08
+MOST_CATCHING_UP_SECONDS = 1
 MOST_OVERHEAD_SHARE = 0.2  # of a slice; a large network takes long to measure and save
 
 
@@ -52,6 +54,7 @@ class Shared(NamedTuple):
 
     changed: threading.Condition  # the lock
     announce: Callable[["Run"], None]
+    allowance: Callable[[str], Allowance]
     models: MutableMapping["Run", Model]  # the last few that were asked for
 
 
@@ -77,6 +80,7 @@ class Run:
     failure: str = ""
     busy: bool = False  # a slice is with a worker
     due: float = 0.0  # when the next slice may start
+    is_waiting: bool = False  # there are more runs than workers
     losses_in_a_row: int = 0
 
     _stopping: bool = False
@@ -99,6 +103,14 @@ class Run:
     @property
     def changed(self) -> threading.Condition:
         return self.shared.changed
+
+    @property
+    def allowance(self) -> Allowance:
+        return self.shared.allowance(self.owner)
+
+    @property
+    def is_held(self) -> bool:
+        return self.allowance.is_held and not self._stopping
 
     @property
     def step(self) -> int:
@@ -184,6 +196,7 @@ class Run:
             self.is_kept = True
 
     def change_rate(self, lr: float) -> None:
+        self.allowance.check_locks(replace(self.plan.settings, lr=lr))
         with self._command():
             self._next_rate = SETTINGS["lr"].read("lr", lr)
 
@@ -195,12 +208,19 @@ class Run:
         """That it has changed. Call it holding the lock."""
         self.shared.announce(self)
 
+    def visible_progress(self, progress: Progress) -> Progress:
+        return progress if self.allowance.sees_test else replace(progress, test=None)
+
     def model(self) -> Model | None:
-        """The network as of the last finished slice. If it can't be read, the run fails."""
+        """The network as of the last finished slice. If it can't be read, the run fails.
+
+        Every page and download starts from this, so it is here that test accuracy is sealed.
+        """
         with self.changed:  # no slice can start to overwrite the slot meanwhile
             if self not in self.shared.models and self.progress and not self.is_gone:
                 try:
-                    model = self.files.read_model(self.plan, self.progress, self.history)
+                    progress = self.visible_progress(self.progress)
+                    model = self.files.read_model(self.plan, progress, self.history)
                     self.shared.models[self] = model
                 except LabError as error:
                     self.failure = self.failure or str(error)
@@ -239,10 +259,14 @@ class Run:
         self.plan, self._next_edits = replace(self.plan, edits=(*self.plan.edits, *edits)), []
         until, now = self.step if self._stopping else self.goal, time.perf_counter()
         speed = PACES[self.label.pace].steps_a_second(self.step)
-        self.due = now
+        due, self.due = self.due, now
         if speed < math.inf:
-            until = min(until, self.step + max(1, round(speed * FRAME_SECONDS)))
-            self.due += (until - self.step) / speed
+            # In a crowd its turns are further apart, so it may take more steps in each.
+            late = (
+                min(now - due, MOST_CATCHING_UP_SECONDS) if self.progress and self.is_waiting else 0
+            )
+            until = min(until, self.step + max(1, round(speed * (FRAME_SECONDS + late))))
+            self.due += max(0, (until - self.step) / speed - late)
         self.busy = True
         seconds = max(seconds, self._overhead_seconds / MOST_OVERHEAD_SHARE)
         folder, slot, detail = self.files.scratch, self.files.slot, self.label.detail

@@ -63,7 +63,7 @@ class Scheduler:
                 worker.restart()
                 run.losses_in_a_row += 1
                 if run.losses_in_a_row >= MOST_LOSSES_IN_A_ROW:
-                    failure = "Its worker keeps dying, perhaps for lack of memory."
+                    failure = "Its worker keeps dying or not answering, perhaps for lack of memory."
             except Exception as error:  # a full disk or GPU must fail this run, not the others
                 if self._closed:
                     return
@@ -89,6 +89,7 @@ class Scheduler:
                 if due := [run for run in free if run.due <= now]:
                     run = min(due, key=lambda run: (self._clock(run.owner), run.due))
                     self._now = self._clocks[run.owner] = self._clock(run.owner)
+                    run.is_waiting = len(admitted) > len(self.workers)
                     return run, run.begin_slice(self._slice_seconds(admitted))
                 self._changed.wait(min((run.due - now for run in free), default=None))
             return None
@@ -99,7 +100,7 @@ class Scheduler:
     def _admitted(self) -> list[Run]:
         """A sweep's runs queue, so that its results come in one after another."""
         admitted, sweeping = [], Counter[str]()
-        for run in self._runs:
+        for run in (run for run in self._runs if not run.is_held):
             sweeping[run.owner] += (queues := run.label.detail is Detail.SWEEP)
             if not queues or sweeping[run.owner] <= len(self.workers):
                 admitted.append(run)

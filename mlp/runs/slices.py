@@ -1,7 +1,10 @@
 """A slice: a short stretch of a run, from one checkpoint to the next. Workers run these."""
 
+import threading
 import time
 from dataclasses import dataclass
+
+from cachetools import LRUCache
 
 from mlp.network.layers import count_parameters
 from mlp.runs.folder import RunFolder, read_numbers, write_numbers
@@ -36,10 +39,11 @@ class SliceResult:
 
 SWEEP_POINTS = 16
 
-# A worker usually gets the same few runs again, and then has nothing to set up.
-KEPT_NUMBERS = 10**6
+# A worker usually gets the same runs again, and then has little to set up. This holds a class's.
+KEPT_BYTES = 160 * 10**6
 IDLE_SECONDS = 10
-_recent: dict[RunFolder, Trainer] = {}
+_recent = LRUCache[str, Trainer](KEPT_BYTES, lambda trainer: min(trainer.size, KEPT_BYTES))
+_sharing = threading.Lock()
 
 
 def run_slice(work: Slice) -> SliceResult:
@@ -80,7 +84,8 @@ def run_slice(work: Slice) -> SliceResult:
         if trainer.progress.ending:
             snapshot()
         else:
-            _recent[work.folder] = trainer
+            with _sharing:
+                _recent[work.folder.path.name] = trainer
         overhead = time.perf_counter() - finishing
     device_name = work.plan.hardware.describe()
     return SliceResult(trainer.progress, history, statistics, device_name, overhead)
@@ -98,17 +103,16 @@ def forget_when_idle() -> None:
     seen: list[Progress] = []
     while True:
         time.sleep(IDLE_SECONDS)
-        now = [trainer.progress for trainer in list(_recent.values())]
-        if now == seen:
-            _recent.clear()
+        with _sharing:
+            now = [trainer.progress for trainer in list(_recent.values())]
+            if now == seen:
+                _recent.clear()
         seen = now
 
 
 def _resume(work: Slice) -> Trainer:
-    trainer = _recent.pop(work.folder, None)
-    others = list(_recent.values())
-    if sum(10**5 + other.network.parameters.numel() for other in others) > KEPT_NUMBERS:
-        _recent.clear()
+    with _sharing:
+        trainer = _recent.pop(work.folder.path.name, None)
     if trainer is None or work.progress is None:
         head_start = work.folder.read_head_start() if work.plan.has_head_start else None
         trainer = Trainer(work.plan, head_start)

@@ -55,7 +55,7 @@ def grid_trials(base: Settings, axes: Axes, seeds: int = 1) -> list[Trial]:
 def repeat_trials(named: Mapping[str, Run], seeds: int) -> list[Trial]:
     """With new seeds: the first ones may have been picked for having done well."""
     for name, run in named.items():
-        if run.plan.has_head_start or run.plan.changes or run.plan.edits:
+        if not run.plan.follows_settings:
             raise LabError(f"{name} was steered, or had a head start, so it can't be repeated.")
     if len({tuple(run.plan.settings.text(n) for n in FIXED[:-1]) for run in named.values()}) > 1:
         raise LabError("These runs learnt from different data, so their scores can't be compared.")
@@ -131,6 +131,12 @@ class Sweep:
     @property
     def is_active(self) -> bool:
         return any(run.is_active for run in self.runs)
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether cancelling left some of its grid out, or some places with fewer seeds."""
+        places = math.prod(len(values) for values in self.axes.values())
+        return len(self.runs) < places * max(len(cell.runs) for cell in self.cells)
 
     @property
     def share_done(self) -> float:

@@ -12,10 +12,14 @@ from typing import Protocol
 
 import torch
 
+from mlp.errors import LabError
 from mlp.runs.slices import Slice, SliceResult, forget_when_idle, run_slice
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
 from mlp.training.trainer import Trainer
+
+MOST_WORKERS = 2  # each costs about 300 MB
+SLICE_DEADLINE_SECONDS = 120.0
 
 
 class WorkerLostError(Exception):
@@ -74,8 +78,26 @@ class LocalWorker:
         self._pid = self._pool.submit(_warm_up, self._owns_gpu)
 
 
+def local_workers(scratch: Path, deadline: float) -> list[Worker]:
+    count = min(MOST_WORKERS, os.cpu_count() or 1)
+    return [LocalWorker(scratch, index == 0, deadline) for index in range(count)]
+
+
+def cluster_workers(address: str) -> list[Worker]:
+    try:
+        from mlp.runs.cluster import Cluster
+    except ImportError:
+        raise LabError(
+            'A cluster needs Dask: in the project, run pip install ".[cluster]"'
+        ) from None
+    cluster = Cluster(address)
+    return [cluster] * cluster.size
+
+
 def _tie_to_server(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
+    if hasattr(os, "nice"):
+        os.nice(10)  # so that pages stay quick while every core is training
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
     threading.Thread(target=forget_when_idle, daemon=True).start()
 

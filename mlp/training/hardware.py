@@ -21,6 +21,11 @@ THREADED_STEP_OPERATIONS = 1e9
 MOST_AUTOMATIC_THREADS = 8
 
 
+def step_operations(settings: Settings) -> int:
+    """A multiplication and an addition for each weight, in each of three matrix products."""
+    return 6 * count_parameters(settings.widths) * settings.batch_size
+
+
 @dataclass(frozen=True)
 class Hardware:
     device: str
@@ -33,9 +38,7 @@ class Hardware:
             raise LabError(
                 "Device (device) is cuda, but torch finds no CUDA GPU here. Choose auto or cpu."
             )
-        # A multiplication and an addition for each weight, in each of three matrix products.
-        operations = 6 * count_parameters(settings.widths) * settings.batch_size
-        device = settings.device
+        operations, device = step_operations(settings), settings.device
         if device == "auto":
             overhead = CPU_SECONDS_A_LAYER_STEP * (len(settings.hidden) + 1)
             cpu_seconds = steps * (operations / CPU_OPERATIONS_A_SECOND + overhead)

@@ -14,7 +14,7 @@ from mlp.training.plan import Plan
 from mlp.training.settings import SETTINGS, Settings
 
 # The weights mean nothing with other layers or other inputs.
-INHERITED = ("hidden", "data", "points", "extra_inputs", "input_divisor", "centre")
+INHERITED = ("data", "hidden", "points", "extra_inputs", "input_divisor", "centre")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,9 @@ def plan_branch(
     """Takes over at the parent's checkpoint. With nothing changed, it ends in the same weights."""
     _check_inherited(parent.settings, settings)
     plan = Plan.start(settings)
+    if settings == replace(parent.settings, lr=parent.plan.last_change(parent.progress.step).lr):
+        steered = parent.plan  # nothing is changed, so it is steered as its parent was
+        plan = replace(Plan.start(steered.settings), changes=steered.changes, edits=steered.edits)
 
     def same_epoch(parent_step: int) -> int:
         return round(parent_step * plan.steps_per_epoch / parent.plan.steps_per_epoch)

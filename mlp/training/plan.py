@@ -43,6 +43,11 @@ class Plan:
         steps = settings.epochs * (settings.real_examples + own_examples) // settings.batch_size
         return cls(settings, Hardware.choose(settings, steps), own_examples=own_examples)
 
+    @property
+    def follows_settings(self) -> bool:
+        """Whether its settings alone would repeat it."""
+        return not (self.has_head_start or self.changes or self.edits)
+
     @cached_property
     def examples_per_epoch(self) -> int:
         return self.settings.real_examples + self.settings.styled_examples + self.own_examples

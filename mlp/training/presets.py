@@ -154,6 +154,11 @@ def link_to(settings: Settings, preset: str | None = None) -> dict[str, str]:
     return {"preset": preset} | differences(PRESETS[preset].settings, settings)
 
 
+def settings_of_link(link: Mapping[str, str]) -> Settings:
+    changes = dict(link)
+    return adjust(preset_settings(changes.pop("preset", "default")), changes)
+
+
 def preset_settings(name: str) -> Settings:
     return PRESETS[PRESET.read("preset", name)].settings
 

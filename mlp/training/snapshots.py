@@ -40,7 +40,7 @@ def snapshot_steps(plan: Plan, most: int) -> list[int]:
 
 def is_checkpoint(plan: Plan, step: int) -> bool:
     """Whether a snapshot has all that a branch needs. The many early ones are only looked at."""
-    return step >= FIRST_CHECKPOINT_SHARE * plan.total_steps
+    return step == 0 or step >= FIRST_CHECKPOINT_SHARE * plan.total_steps
 
 
 def kept_vectors(plan: Plan, step: int) -> int:

@@ -38,7 +38,7 @@ class Trainer:
         self.plan = plan
         device = torch.device(plan.hardware.device)
         self._data = _on_device(settings.dataset(), device)
-        self.examples = self._data.train[: settings.train_size]
+        self.examples, self._curve_samples = _examples(self._data, settings.real_examples)
         taught = self.examples
         if settings.styled_examples:
             taught = _with_styles(self._data, settings.real_examples, settings.styled_examples)
@@ -47,12 +47,8 @@ class Trainer:
                 taught += own[torch.arange(plan.own_examples) % len(own)]
             self.scaling = Scaling(settings.input_divisor, head_start.centre.to(device))
         else:
-            inputs = self.examples.inputs
-            self.scaling = Scaling.fit(inputs, settings.input_divisor, settings.centre)
+            self.scaling = _scaling(self.examples, settings.input_divisor, settings.centre)
         self._batches = Batches(taught, self.scaling, plan)
-        self._curve_samples = [
-            s.sample(CURVE_SAMPLE) for s in (self.examples, self._data.validation)
-        ]
 
         self._optimiser = OPTIMISERS[settings.optimiser]
         rows = 1 + self._optimiser.memory_vectors + bool(settings.patience)
@@ -76,6 +72,11 @@ class Trainer:
             seconds=head_start.seconds if head_start else 0.0,
             patience=settings.patience and plan.first_step + settings.patience,
         )
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes that it holds, with its gradient and the batches that it has ready."""
+        return self.vectors.nbytes + self.network.parameters.nbytes + 2 * 10**6
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(self.progress, self.vectors.to("cpu", copy=True))
@@ -166,6 +167,21 @@ class Trainer:
         if self._data.kind is Kind.DRAWINGS:
             temperature = fit_temperature(self.network, self.scaling, self._data.validation)
             self.progress = replace(self.progress, temperature=temperature)
+
+
+# Many runs on the same data share these.
+
+
+@lru_cache(maxsize=4)
+def _examples(dataset: Dataset, count: int) -> tuple[Split, list[Split]]:
+    """Those to train on, and the two samples that the curves follow."""
+    examples = dataset.train[:count]
+    return examples, [split.sample(CURVE_SAMPLE) for split in (examples, dataset.validation)]
+
+
+@lru_cache(maxsize=4)
+def _scaling(examples: Split, divisor: float, centred: bool) -> Scaling:
+    return Scaling.fit(examples.inputs, divisor, centred)
 
 
 @lru_cache(maxsize=1)

@@ -26,6 +26,7 @@ from mlp.training.settings import SETTINGS, Settings
 from mlp.ui import session, wording
 from mlp.ui.compare_view import MOST_OVERLAID
 from mlp.ui.components import attempt, show_attempt
+from mlp.ui.pickers import choose, choose_several, distinct
 
 NOTHING = "none"
 SWEEPABLE = [name for name in SETTINGS if name not in (*FIXED, "device", "threads")]
@@ -46,7 +47,6 @@ SUGGESTED = {
 }
 
 Request = dict[str, Any]
-state = st.session_state
 
 
 def overlay_controls() -> Request:
@@ -63,12 +63,12 @@ def overlay_controls() -> Request:
 def sweep_controls() -> Request | None:
     bases = _bases()
     with st.container(horizontal=True, vertical_alignment="bottom", key="sweep-controls"):
-        base = bases[_select("Start from", {name: name for name in bases}, "sweep-base")]
+        base = bases[choose("Start from", {name: name for name in bases}, "sweep-base")]
         labels = {name: SETTINGS[name].label for name in SWEEPABLE}
-        first = _select("Vary", {"lr": labels["lr"]} | labels, "sweep-first")
+        first = choose("Vary", {"lr": labels["lr"]} | labels, "sweep-first")
         texts = {first: _values_input("Values", first, base)}
         others = {name: label for name, label in labels.items() if name != first}
-        second = _select("And also", {NOTHING: "Nothing else"} | others, "sweep-second")
+        second = choose("And also", {NOTHING: "Nothing else"} | others, "sweep-second")
         if second != NOTHING:
             texts[second] = _values_input("Its values", second, base)
         seeds = _seeds_input("sweep-seeds", first=1, fewest=1)
@@ -81,35 +81,34 @@ def sweep_controls() -> Request | None:
 
 def luck_controls() -> Request | None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        runs = _pick_runs(4)
+        runs = _pick_runs(4, is_wanted=lambda run: run.plan.follows_settings)
         seeds = _seeds_input("luck-seeds", first=5, fewest=FEWEST_SEEDS)
         label = "Repeat with new seeds"
         pressed = st.button(label, type="primary", icon=":material/casino:", disabled=len(runs) < 2)
     if pressed:
-        _start(lambda: repeat_trials(wording.distinct_names(runs), seeds))
+        names = distinct({run.id: wording.short_name(run) for run in runs})
+        _start(lambda: repeat_trials({names[run.id]: run for run in runs}, seeds))
     hint = (
         "The same settings score a little differently with each seed. Choose two runs, and each "
-        "is trained again several times, to see whether one is really better."
+        "is trained again several times, to see whether one is really better. Branches and runs "
+        "that were steered by hand are not offered, since their settings alone do not repeat them."
     )
     return _choose_sweep(is_repeat=True, hint=hint)
 
 
-def _pick_runs(most: int) -> list[Run]:
+def _pick_runs(most: int, is_wanted: Callable[[Run], bool] = lambda run: True) -> list[Run]:
     """The latest two on the same data, until others are chosen."""
     everything = session.lab().runs(session.owner())[::-1]
-    runs = {run.id: run for run in everything if not run.failure}
+    everything.sort(key=lambda run: run.label.page.startswith("sweep"))
+    runs = {run.id: run for run in everything if is_wanted(run) and not run.failure}
     own = [run for run in runs.values() if run.label.page == "train"]
     latest = [run.id for run in own if run.plan.settings.data == own[0].plan.settings.data][:2]
-    names = {run_id: wording.run_name(run) for run_id, run in runs.items()}
-    key = f"compared {most} {latest}"
-    state[key] = [each for each in state.get(key, latest[::-1]) if each in runs]
-    chosen = st.multiselect(
+    chosen = choose_several(
         "Runs",
-        sorted(runs, key=lambda run_id: runs[run_id].label.page.startswith("sweep")),
-        format_func=lambda run_id: names[run_id],
+        {run_id: wording.run_name(run) for run_id, run in runs.items()},
+        f"compared {most} {latest}",
+        latest[::-1],
         max_selections=most,
-        key=key,
-        persist_state="session",
         placeholder="Choose runs" if runs else "Train something first",
     )
     return [runs[run_id] for run_id in chosen]
@@ -118,20 +117,10 @@ def _pick_runs(most: int) -> list[Run]:
 def _bases() -> dict[str, Settings]:
     """The first is the default: `quick`, unless the latest run was on other data."""
     runs = session.lab().runs(session.owner(), "train")[:-21:-1]
-    recent = {wording.run_name(run): run.plan.settings for run in runs}
+    names = distinct({run.id: wording.run_name(run) for run in runs})
+    recent = {names[run.id]: run.plan.settings for run in runs}
     presets = {f"Preset: {PRESETS[n].label}": PRESETS[n].settings for n in ("quick", *PRESETS)}
     return recent | presets if runs and not runs[0].plan.settings.has_digits else presets | recent
-
-
-def _select(label: str, options: dict[str, str], key: str) -> str:
-    return st.selectbox(
-        label,
-        list(options),
-        format_func=lambda name: options[name],
-        key=key,
-        persist_state="session",
-        filter_mode=None,
-    )
 
 
 def _values_input(label: str, name: str, base: Settings) -> str:
@@ -177,7 +166,7 @@ def _choose_sweep(is_repeat: bool, hint: str) -> Request | None:
         return None
     with st.container(horizontal=True, vertical_alignment="bottom", key="sweep-choice"):
         names = {name: wording.sweep_name(sweep) for name, sweep in sweeps.items()}
-        chosen = sweeps[_select("Results of", names, f"sweep {next(iter(sweeps))}")]
+        chosen = sweeps[choose("Results of", names, f"sweep {next(iter(sweeps))}")]
         if chosen.is_active:
             about = "The runs that have finished are kept."
             st.button("Cancel", help=about, on_click=chosen.cancel, args=(session.lab(),))

@@ -50,11 +50,13 @@ def _overlay_frame(runs: Sequence[Run], measure: str, across: str) -> dict[str, 
         curves = [(wording.ready_made_name(model.settings), (model.plan, model.history))]
     settings = [run.plan.settings for run in runs]
     differing = [name for name in SETTINGS if len({each.text(name) for each in settings}) > 1]
+    has_detours = any(map(wording.detours, runs))
     rows = [
         _row(
             [
                 wording.short_name(run),
                 *(wording.value(run.plan.settings, name, run.owner) for name in differing),
+                *[wording.detours(run) or MISSING] * has_detours,
                 wording.outcome(run),
                 f"{run.progress.seconds:.1f}" if run.progress else MISSING,
             ],
@@ -71,7 +73,7 @@ def _overlay_frame(runs: Sequence[Run], measure: str, across: str) -> dict[str, 
         story = "These runs started with the same settings."
     else:
         story = "Only the settings that differ are listed."
-    labels = [SETTINGS[name].label for name in differing]
+    labels = [SETTINGS[name].label for name in differing] + ["Along the way"] * has_detours
     return {
         "chart": overlay_figure(curves, measure, across),
         "columns": ["Run", *labels, "Validation accuracy", "Seconds"] if runs else [],
@@ -119,11 +121,15 @@ def _story(sweep: Sweep) -> str:
         return f"{done} of {len(sweep.runs)} runs are done. It goes on if you leave this page."
     if failure := next(filter(None, (run.failure or run.unsaved for run in sweep.runs)), None):
         return f"Not all of its runs are finished and saved. {failure}"
-    best = sweep.ranking()[0]
+    best, *rest = sweep.ranking()
     if best.accuracy is None:
         return "Every one of them diverged. Try lower learning rates."
-    return (
-        verdict(sweep) or f"{best.name} did best. With 3 or more seeds, you learn if that is luck."
+    ties = sum(cell.accuracy == best.accuracy for cell in rest)
+    story = f"{ties + 1} of them tie for first place." if ties else f"{best.name} did best."
+    if sweep.is_partial:
+        return f"It was cancelled, so not all have had the same runs. So far, {story}"
+    return verdict(sweep) or story + " With 3 or more seeds, you learn if that is luck." * (
+        not ties
     )
 
 

@@ -13,7 +13,7 @@ from mlp.errors import LabError
 from mlp.figures import colours
 from mlp.ui.assets import ADDRESS, STATIC
 
-SHEETS = ("lab", "train", "draw", "inspect", "playground", "learn", "results", "lists")
+SHEETS = ("lab", "train", "draw", "inspect", "playground", "learn", "results", "lists", "classroom")
 
 
 def add_styles(large_type: bool) -> None:
@@ -106,18 +106,6 @@ def attempting(action: Callable[..., object], *arguments: object) -> Callable[[]
 def show_attempt() -> None:
     if problem := st.session_state.pop("failed attempt", None):
         show_problem(problem)
-
-
-def choose_section(names: Sequence[str], key: str) -> str:
-    return st.segmented_control(
-        "Section",
-        names,
-        default=names[0],
-        required=True,
-        key=key,
-        label_visibility="collapsed",
-        persist_state="session",
-    )
 
 
 @cache

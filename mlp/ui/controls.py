@@ -32,6 +32,7 @@ from mlp.training.settings import (
 )
 from mlp.ui import session
 from mlp.ui.components import attempt, show_problem
+from mlp.ui.pickers import choose
 from mlp.ui.rewind import starting_point
 
 TYPED = ("hidden", "lr")
@@ -52,6 +53,7 @@ class Controls:
     def draw(self) -> Settings | None:
         """Returns the settings, or None while one is invalid."""
         self._follow_address()
+        self._hold_locks()
         with st.container(key="settings", horizontal=True, vertical_alignment="bottom"):
             front = self._front()
             for name in front:
@@ -67,6 +69,8 @@ class Controls:
 
         if notice := state.pop("notice", None):
             st.toast(notice, icon=":material/info:", duration="long")
+        if locks := self._locks():
+            st.caption(_lock_note(list(locks)), width="content")
         for problem in state.get(self.key("link problems"), ()):
             show_problem(f"Part of this link was left out. {problem}")
         try:
@@ -89,14 +93,28 @@ class Controls:
     def latest_run(self) -> Run | None:
         return session.lab().latest(session.owner(), self.page)
 
+    def _locks(self) -> Mapping[str, object]:
+        return session.allowance().locks(preset_settings(self.presets[0]))
+
+    def _hold_locks(self) -> None:
+        """The lab would refuse anything else. This only spares students the refusal."""
+        given, locks = session.allowance().given, self._locks()
+        if given and "data" in locks and state[self.key("data")] != given.data:
+            self._show(given)
+        for name, value in locks.items():
+            state[self.key(name)] = given.text(name) if given and name in TYPED else value
+
     def _suited(self) -> Settings:
         """Valid settings for the chosen data, even while one of those on the page is not."""
         return moved_to(preset_settings(self.presets[0]), state[self.key("data")])
 
     def _front(self) -> Sequence[str]:
-        """Other data than MNIST is named up front, in place of presets that would not suit it."""
+        """The data is named up front once it has been other than MNIST, which presets suit."""
         suited = self._suited()
-        if suited.has_points or suited.has_digits:
+        state["used other data"] = state.get("used other data") or not (
+            suited.has_points or suited.has_digits
+        )
+        if suited.has_points or not state["used other data"]:
             return self.front
         return ["data", *(name for name in self.front if name != "preset" or takes_presets(suited))]
 
@@ -107,7 +125,9 @@ class Controls:
             self._show_link(link)
         elif self.key("preset") not in state:
             run = self.latest_run()
-            first = preset_settings(self.presets[0])
+            first, given = preset_settings(self.presets[0]), session.allowance().given
+            if given and given.has_points == first.has_points:
+                first = given
             settings = replace(run.plan.settings, lr=run.lr) if run else first
             state[self.key("preset")] = nearest_preset(settings)
             self._show(settings)
@@ -172,27 +192,34 @@ class Controls:
 
     def _widget(self, name: str) -> None:
         setting, kind = PRESET if name == "preset" else SETTINGS[name], self._options(name)
-        label = setting.label
+        label, locks = setting.label, self._locks()
         common: dict[str, Any] = {
             "key": self.key(name),
             "help": setting.help,
             "on_change": lambda: self._changed(name),
             "persist_state": "session",
+            "disabled": name in locks or (name == "preset" and len(locks) == len(SETTINGS)),
         }
         if name in TYPED:
             st.text_input(label, autocomplete="off", **common)
-        elif isinstance(kind, Choice | Several):
-            common |= {"options": list(kind.labels), "format_func": kind.labels.get}
-            if isinstance(kind, Choice):
-                st.selectbox(label, filter_mode=None, **common)  # so a phone opens no keyboard
-            else:
-                st.pills(label, selection_mode="multi", **common)
+        elif isinstance(kind, Choice):
+            del common["persist_state"]
+            choose(label, kind.labels, **common)
+        elif isinstance(kind, Several):
+            options = list(kind.labels)
+            st.pills(label, options, selection_mode="multi", format_func=kind.labels.get, **common)
         elif isinstance(kind, Switch):
             st.toggle(label, **common)
         elif isinstance(kind, Number):
             # No limits here: the widget would keep its old value, and Train would quietly use that.
             step = int(kind.step) if kind.whole else float(kind.step)
             st.number_input(label, step=step, format="%d" if kind.whole else "%g", **common)
+
+
+def _lock_note(names: Sequence[str]) -> str:
+    if len(names) == len(SETTINGS):
+        return ":material/lock: Your teacher has chosen your settings. Press Train."
+    return f":material/lock: Locked by your teacher: {', '.join(SETTINGS[n].label for n in names)}."
 
 
 def has_settings(run: Run, settings: Settings) -> bool:

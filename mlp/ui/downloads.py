@@ -2,6 +2,7 @@
 
 import re
 import threading
+import zlib
 from urllib.parse import quote
 
 import streamlit as st
@@ -10,9 +11,11 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from mlp.classroom.standings import results_csv
 from mlp.errors import LabError
 from mlp.export.formats import EXPORTS, Export, Subject
 from mlp.runs.run import Run
+from mlp.storage import LOCAL_OWNER
 from mlp.training.settings import data_name
 from mlp.ui import session, wording
 
@@ -32,7 +35,8 @@ def run_downloads(run: Run) -> None:
 
 
 def offer_csv(label: str, name: str, content: bytes) -> None:
-    """`name` is ours, not the user's. Each owner has one file of each name."""
+    """`name` is ours, not the user's."""
+    name = f"{name}-{zlib.crc32(content):08x}"  # another tab may be offering another file
     with _offering:
         _offered[session.owner(), name] = content
     st.link_button(label, f"lab/download/{name}.csv", icon=":material/download:")
@@ -60,11 +64,18 @@ def _send_export(request: Request) -> Response:
     return _attachment(content, _file_name(run, export))
 
 
+def _send_results(request: Request) -> Response:
+    room = session.room()
+    if room is None or session.owner_of(request) != LOCAL_OWNER:
+        return PlainTextResponse("That is for the teacher of a class.", 403)
+    return _attachment(results_csv(room), "class-results.csv")
+
+
 def _subject(run: Run) -> Subject:
     if (model := run.model()) is None:
         raise LabError(run.failure or "This run has not begun yet.")
     data = data_name(run.plan.settings.data, run.owner)
-    return Subject(model, wording.short_name(run), data)
+    return Subject(model, wording.short_name(run), data, run.allowance.sees_test)
 
 
 def _file_name(run: Run, export: Export) -> str:
@@ -80,6 +91,7 @@ def _attachment(content: bytes, name: str) -> Response:
 
 
 ROUTES = [
+    Route("/lab/class/results.csv", _send_results),
     Route("/lab/download/{name}.csv", _send_csv),
     Route("/lab/download/{run}/{kind}", _send_export),
 ]

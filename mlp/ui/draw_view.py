@@ -10,7 +10,7 @@ import numpy as np
 from mlp.errors import LabError
 from mlp.figures.pictures import photo_preview
 from mlp.reading.page import Page, Stages
-from mlp.reading.picture_files import Picture, decode
+from mlp.reading.picture_files import Picture, decode, too_many_bytes
 from mlp.reading.reader import Digit, Reader, Reading
 from mlp.reading.strokes import page_of_strokes
 from mlp.runs.lab import Lab
@@ -34,7 +34,10 @@ class DrawView:
         self._read = lru_cache(maxsize=1)(Reader.read)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        allowance = self._lab.allowance(self._owner)
         if isinstance(request.get("file"), bytes):
+            if len(request["file"]) > allowance.photo_bytes:
+                raise LabError(too_many_bytes(allowance.photo_bytes))
             self._picture = decode(request["file"])
             return {"preview": photo_preview(self._picture.grey)}
         if request.get("use_picture") and self._picture is None:
@@ -50,7 +53,7 @@ class DrawView:
         digit = _chosen_digit(reading, page, request)
 
         answer: dict[str, Any] = {
-            "network": describe_reader(model, run),
+            "network": describe_reader(model, run, allowance.sees_test),
             "still_learning": bool(run and run.is_active),
             "state": " ".join(reader_names(self._lab, self._owner)),
             "classes": model.classes,

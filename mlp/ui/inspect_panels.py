@@ -20,7 +20,7 @@ from mlp.figures.layers import (
 )
 from mlp.figures.lit_network import Neuron
 from mlp.figures.pictures import signed_picture, weight_tiles
-from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS, table_weights
+from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS, shortened, table_weights
 from mlp.network.propagation import Trace
 from mlp.training import probing
 from mlp.training.model import Model
@@ -131,7 +131,7 @@ def mistakes(moment: Moment, request: Request) -> Panel:
         return f"{classes[labels[row]]} → {classes[answers[row]]}\n{percent(float(sureness[row]))}"
 
     return {
-        "classes": classes,
+        "classes": [shortened(name, 14) for name in classes],
         "counts": counts.tolist(),
         "title": f"{title} ({len(rows):,} in all)",
         "examples": moment.shown(rows[sureness[rows].argsort(descending=True)], caption),

@@ -1,7 +1,10 @@
 """A lesson: read and explore, guess, run the experiment, and see it explained."""
 
+import threading
+
 import streamlit as st
 
+from mlp.classroom.guesses import guess_of, record_guess
 from mlp.lessons.lesson import Lesson
 from mlp.lessons.measures import Results, with_results
 from mlp.runs.run import Run
@@ -11,9 +14,13 @@ from mlp.ui.components import attempting, live_view, page_for, show_attempt
 from mlp.ui.experiment_view import experiment_runs, experiment_state, results_of, start_experiment
 from mlp.ui.explorers import EXPLORERS
 
+_starting = threading.Lock()  # a whole class may press the button at once
+
 
 def show_lesson(lesson: Lesson) -> None:
-    runs = experiment_runs(session.lab(), session.owner(), lesson)
+    runs = experiment_runs(session.lab(), session.experimenter(session.owner()), lesson)
+    if _is_student() and not guess_of(session.owner(), lesson.id)[1]:
+        runs = ()  # others have run it, but this student has yet to guess
     state, is_running = experiment_state(runs), any(run.is_active for run in runs)
 
     reading, exploring = st.columns([2, 3] if lesson.explorer else [3, 1], gap="large")
@@ -31,7 +38,7 @@ def show_lesson(lesson: Lesson) -> None:
             )
         if results := results_of(lesson, runs):
             _explain(lesson, results, guess)
-            if not all(run.is_kept for run in runs):
+            if not (session.room() or all(run.is_kept for run in runs)):
                 st.button("Save these runs", icon=":material/save:", on_click=_keep, args=(runs,))
 
     if lesson.maths:
@@ -56,17 +63,48 @@ def _keep(runs: tuple[Run, ...]) -> None:
 def _ask_for_a_guess(lesson: Lesson, has_run: bool, is_running: bool) -> str | None:
     with st.container(border=True):
         question, key = f"**Guess first.** {lesson.question}", f"guess {lesson.id}"
-        guess = st.radio(question, lesson.choices, None, key=key, persist_state="session")
-        st.button(
-            "Run it again" if has_run else "Run the experiment",
-            key="experiment-start",
-            type="secondary" if has_run else "primary",
-            icon=":material/science:",
-            on_click=attempting(start_experiment, session.lab(), session.owner(), lesson),
-            disabled=is_running,
+        is_final = False
+        if _is_student():
+            kept, is_final = guess_of(session.owner(), lesson.id)
+            st.session_state[key] = kept if kept in lesson.choices else None
+        guess = st.radio(
+            question,
+            lesson.choices,
+            None,
+            key=key,
+            persist_state="session",
+            disabled=is_final,
+            on_change=attempting(_tell_teacher, lesson, False),
         )
+        if not (has_run and _is_student()):
+            st.button(
+                "Run it again" if has_run else "Run the experiment",
+                key="experiment-start",
+                type="secondary" if has_run else "primary",
+                icon=":material/science:",
+                on_click=attempting(_run_experiment, lesson),
+                disabled=is_running,
+            )
         show_attempt()
     return guess
+
+
+def _is_student() -> bool:
+    return not session.owns_computer()
+
+
+def _tell_teacher(lesson: Lesson, is_final: bool) -> None:
+    if _is_student():
+        record_guess(session.owner(), lesson.id, st.session_state[f"guess {lesson.id}"], is_final)
+        session.classroom().announce()
+
+
+def _run_experiment(lesson: Lesson) -> None:
+    _tell_teacher(lesson, is_final=True)
+    lab, owner = session.lab(), session.experimenter(session.owner())
+    with _starting:
+        if not (_is_student() and experiment_runs(lab, owner, lesson)):
+            start_experiment(lab, owner, lesson)
 
 
 def _explain(lesson: Lesson, results: Results, guess: str | None) -> None:

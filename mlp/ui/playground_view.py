@@ -1,5 +1,6 @@
 """The frames of the Playground page."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -16,12 +17,12 @@ from mlp.training.fit import untrained
 from mlp.training.kinds import Number, Setting
 from mlp.training.model import Model
 from mlp.training.plan import Plan
-from mlp.training.presets import adjust, preset_settings
+from mlp.training.presets import settings_of_link
 from mlp.training.settings import Settings
 from mlp.ui import wording
 from mlp.ui.controls import has_settings
 from mlp.ui.live_requests import tapped_neuron, whole_number
-from mlp.ui.run_frames import Differences, previous_curves, run_state, run_status
+from mlp.ui.run_frames import Differences, Throttle, previous_curves, run_state, run_status
 
 WEIGHT = Setting("A weight", Number(-1000, 1000), "")
 
@@ -30,6 +31,7 @@ class PlaygroundView:
     def __init__(self, lab: Lab, owner: str) -> None:
         self._lab, self._owner = lab, owner
         self._differences = Differences(charts=("loss", "accuracy"))
+        self._pictures = Throttle()
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
         settings = _settings(request.get("link"))
@@ -37,8 +39,10 @@ class PlaygroundView:
         frame: dict[str, Any] = {"state": run_state(run)}
         if run and request.get("link") and not _is_shown(run, settings):
             run = None
+        if run is None:
+            replace(self._lab.allowance(self._owner), locked=()).check(settings)
         model, problem = (run.model(), "") if run else _preview(settings)
-        frame["status"] = run_status(run, model)
+        frame["status"] = run_status(run, model, self._lab.allowance(self._owner).sees_test)
         if run is None:
             message = problem or "Press Train to watch the regions find the points."
             frame["status"] |= {
@@ -55,7 +59,6 @@ class PlaygroundView:
         neuron = tapped_neuron(model, request.get("neuron"))
         if run and neuron and (edit := request.pop("edit", None)):
             _edit(run, model, neuron, edit)
-        trace = trace_over_plane(model)
         previous = previous_curves(run, self._lab.runs(self._owner)) if run else None
         curves = (model.plan, model.history), previous
         frame |= {
@@ -63,10 +66,14 @@ class PlaygroundView:
             "loss": loss_figure(*curves),
             "accuracy": accuracy_figure(*curves),
             "has_previous": curves[1] is not None,
-            "regions": regions_picture(trace),
-            "diagram": neuron_maps(model, neuron),
-            "neuron": _weights_panel(model, trace, neuron, run) if neuron else False,
         }
+        if self._pictures.is_due(run, self._lab.allowance(self._owner).seconds_between_pictures):
+            trace = trace_over_plane(model)
+            frame |= {
+                "regions": regions_picture(trace),
+                "diagram": neuron_maps(model, neuron),
+                "neuron": _weights_panel(model, trace, neuron, run) if neuron else False,
+            }
         return self._differences.news(frame)
 
 
@@ -83,9 +90,7 @@ def _points_drawing(dataset: Dataset) -> str:
 
 
 def _settings(link: object) -> Settings:
-    changes = dict(link) if isinstance(link, dict) else {}
-    changes.pop("preset", None)
-    settings = adjust(preset_settings("playground"), changes)
+    settings = settings_of_link((link if isinstance(link, dict) else {}) | {"preset": "playground"})
     if not settings.has_points:
         raise LabError("Playground shows points, not pictures.")
     return settings

@@ -16,7 +16,6 @@ from mlp.ui import session
 from mlp.ui.components import not_markdown, show_bars, show_table, show_text
 from mlp.ui.data_page.common import remembered, show_strip
 from mlp.ui.downloads import offer_csv
-from mlp.ui.draw_panels import percent
 
 MOST_FIELDS = 60
 ROWS_SHOWN = 8
@@ -79,7 +78,7 @@ def _answer_table(model: Model, key: tuple[object, ...], name: str, content: byt
 def _show_answer(model: Model, probabilities: list[float]) -> None:
     ranked = sorted(zip(model.classes, probabilities, strict=True), key=lambda pair: -pair[1])
     show_text(f"It answers {ranked[0][0]}")
-    show_bars([(name, share, percent(share)) for name, share in ranked[:5]])
+    show_bars([(name, share, f"{share:.1%}") for name, share in ranked[:5]])
 
 
 def _field(column: Column, data: str) -> float | str | None:

@@ -33,10 +33,12 @@ def name_of(model: Model, run: Run | None) -> str:
     return wording.run_name(run) if run else wording.ready_made_name(model.settings)
 
 
-def describe_reader(model: Model, run: Run | None) -> str:
+def describe_reader(model: Model, run: Run | None, sees_test: bool) -> str:
     name = name_of(model, run)
-    if run and model.test_accuracy is None:
+    if run and run.is_active:
         return f"{name}, {run.status} at {wording.position(run)}"
+    if model.test_accuracy is None or not sees_test:
+        return name
     tested = "MNIST's test digits" if model.settings.has_digits else "its test examples"
     return f"{name}, which reads {model.test_accuracy:.1%} of {tested}"
 

@@ -54,7 +54,8 @@ def rewind_banner(point: StartingPoint) -> None:
     names = {step: _moment_name(run, step) for step in moments}
     with st.container(horizontal=True, vertical_alignment="center", border=True, key="rewind"):
         if point.step is None:
-            advice = "Go on trains its last weights for the epochs above. Or slide back, to branch."
+            advice = "Go on trains its last weights for the epochs above."
+            advice += " Or slide back, to branch." * (len(moments) > 1)
         else:
             advice = "Change a setting above, then press Branch. Both curves are shown."
         show_text(f"Starting from {wording.short_name(run)}", advice)
@@ -82,4 +83,6 @@ def _slider_key(run: Run, moments: list[int]) -> str:
 def _moment_name(run: Run, step: int) -> str:
     if step == LAST_WEIGHTS:
         return "The end"
+    if step == 0:
+        return "The start"
     return f"Epoch {step / run.plan.steps_per_epoch:.3g}, step {step:,}"

@@ -1,6 +1,7 @@
 """What the pages that watch a run have in common: its status, and sending only what is new."""
 
 import math
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -33,6 +34,22 @@ class Differences:
             news[chart] = _chart_update(self._sent.get(chart), news[chart])
         self._sent |= frame
         return news
+
+
+class Throttle:
+    """For a part of the frame that is costly to make or to send."""
+
+    def __init__(self) -> None:
+        self._run: Run | None = None
+        self._due = 0.0
+
+    def is_due(self, run: Run | None, seconds: float) -> bool:
+        """Always for a new run, and for one that is standing still."""
+        is_moving = run is not None and run is self._run and run.status is Status.TRAINING
+        if is_moving and time.monotonic() < self._due:
+            return False
+        self._run, self._due = run, time.monotonic() + seconds
+        return True
 
 
 def run_state(run: Run | None) -> str:
@@ -84,13 +101,14 @@ def _chart_update(old: Figure | None, new: Figure) -> dict[str, Any]:
     return {"append": added}
 
 
-def run_status(run: Run | None, model: Model | None) -> dict[str, Any]:
-    loss = accuracy = test = speed = MISSING
+def run_status(run: Run | None, model: Model | None, sees_test: bool) -> dict[str, Any]:
+    loss = accuracy = speed = MISSING
+    test = MISSING if sees_test else "sealed"
     if model and model.history.points:
         validation = model.progress.validation or model.history.points[-1].validation
         loss = f"{validation.loss:.3g}" if math.isfinite(validation.loss) else MISSING
         accuracy = f"{validation.accuracy:.{2 if model.progress.validation else 1}%}"
-        if model.progress.test:
+        if model.progress.test and sees_test:
             test = f"{model.progress.test.accuracy:.2%}"
         if run and run.status is Status.TRAINING and run.examples_a_second:
             speed = f"{run.examples_a_second:,.0f}"
@@ -105,7 +123,7 @@ def run_status(run: Run | None, model: Model | None) -> dict[str, Any]:
         "trouble": run.has_diverged or run.status is Status.FAILED,
         "progress": run.step / run.plan.total_steps,
         "step": run.step,
-        "unsaved": run.unsaved and f"Not saved. {run.unsaved} Make room on the Runs page.",
+        "unsaved": wording.unsaved_note(run),
         "guess": _guessing_accuracy(run.plan.settings),
         "findings": run_findings(run),
     }
@@ -125,8 +143,11 @@ def _guessing_accuracy(settings: Settings) -> str:
 def _message(run: Run) -> str:
     if run.status is Status.FAILED:
         return f"This run had to stop. {run.failure}"
+    if run.is_held and run.status is Status.TRAINING:
+        return "Waiting: your teacher has paused the class."
     if run.progress is None:
-        return "Starting…"
+        return "Starting…" if run.busy else "Waiting for its turn…"
     if run.progress.ending:
         return explain_ending(run.plan, run.progress)
-    return f"{run.status.capitalize()}: {wording.position(run)}"
+    turns = ", waiting for turns with other runs" * (run.is_waiting and run.needs_slice)
+    return f"{run.status.capitalize()}: {wording.position(run)}{turns}"

@@ -8,6 +8,7 @@ from pathlib import Path
 import streamlit as st
 
 from mlp.data.dataset import Kind
+from mlp.data.library import is_available
 from mlp.runs import model_file
 from mlp.runs.allowance import size_text
 from mlp.runs.label import LONGEST_NAME
@@ -37,7 +38,7 @@ def show_toolbar(items: Sequence[Item]) -> None:
     lab, owner = session.lab(), session.owner()
     used, quota = lab.saved_bytes(owner), lab.allowance(owner).saved_bytes
     with st.container(horizontal=True, vertical_alignment="center"):
-        about = f"{size_text(used)} of {size_text(quota)} used. Nothing is deleted unless you ask."
+        about = f"{size_text(used)} of {size_text(quota)} used. Nothing saved is deleted unless you ask."
         show_text("Your runs", about)
         with st.popover("Upload a model", icon=":material/upload:"):
             key = f"model upload {state.get('models uploaded', 0)}"
@@ -73,13 +74,16 @@ def show_cards(items: Sequence[Item]) -> None:
 
 def _run_card(run: Run) -> None:
     score = wording.outcome(run) + " on validation data" * (run.accuracy is not None)
-    trouble = run.failure or (run.unsaved and f"Not saved. {run.unsaved}")
-    show_text(wording.run_name(run), f"{score.capitalize()} · {_when_and_size(run)}", trouble)
+    has_data = is_available(run.plan.settings.data, run.owner)
+    about = [score.capitalize(), wording.detours(run), _when_and_size(run)]
+    about += ["to train it further, add its data on the Data page"] * (not has_data)
+    trouble = run.failure or wording.unsaved_note(run)
+    show_text(wording.run_name(run), " · ".join(filter(None, about)), trouble)
     if not run.is_kept:
         st.button("Save", f"keep {run.id}", icon=":material/save:", on_click=run.keep)
     if run.status is Status.PAUSED:
         st.button("Resume", f"resume {run.id}", icon=":material/resume:", on_click=run.resume)
-    if can_rewind(run) and st.button("Go on or branch", f"branch {run.id}"):
+    if has_data and can_rewind(run) and st.button("Go on or branch", f"branch {run.id}"):
         open_rewound(run)
     if (
         run.plan.settings.kind is Kind.TABLE
@@ -103,7 +107,7 @@ def _run_card(run: Run) -> None:
 
 def _sweep_card(sweep: Sweep) -> None:
     about = f"{len(sweep.runs)} runs, shown on Compare · {_when_and_size(sweep)}"
-    unsaved = next((f"Not saved. {run.unsaved}" for run in sweep.runs if run.unsaved), "")
+    unsaved = next(filter(None, map(wording.unsaved_note, sweep.runs)), "")
     show_text(wording.sweep_name(sweep), about, unsaved)
     if best := sweep.best_run():
         with st.popover("Download the best", key=f"download {sweep.id}"):

@@ -15,9 +15,16 @@ from streamlit import config
 
 from mlp.ui import assets, downloads, session
 from mlp.ui.access import AccessCheck, is_loopback
+from mlp.ui.classroom import entrance
+from mlp.ui.launch import EVERY_ADDRESS, network_addresses
 from mlp.ui.live import serve_view
 
-ROUTES = [WebSocketRoute("/lab/live/{view}", serve_view), *downloads.ROUTES, *assets.ROUTES]
+ROUTES = [
+    WebSocketRoute("/lab/live/{view}", serve_view),
+    *entrance.ROUTES,
+    *downloads.ROUTES,
+    *assets.ROUTES,
+]
 MIDDLEWARE = [Middleware(AccessCheck)]
 
 
@@ -25,8 +32,11 @@ def stay_private() -> None:
     """Hold to these whatever flags, variables or other configuration Streamlit was given."""
     config.set_option("browser.gatherUsageStats", False)
     address = st.get_option("server.address")
-    if not is_loopback(address):
-        raise SystemExit(f"MLP Lab listens on this computer only, not on {address}.")
+    if not (is_loopback(address) or session.serving.is_class):
+        raise SystemExit(
+            f"MLP Lab listens on this computer only, not on {address}. "
+            "For a class, use mlp-lab serve --classroom."
+        )
 
 
 @asynccontextmanager
@@ -36,11 +46,31 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     for problem in lab.problems:
         print(problem, file=sys.stderr)
     gc.freeze()  # spares every later collection a walk through all of torch
-    url = f"http://localhost:{st.get_option('server.port')}"
-    print(f"MLP Lab is at {url}  (Ctrl+C stops it)", flush=True)
+    url = _announce_class() if session.room() else _announce()
     if not st.get_option("server.headless"):
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
     try:
         yield
     finally:
         lab.close()
+
+
+def _announce() -> str:
+    url = f"http://localhost:{st.get_option('server.port')}"
+    print(f"MLP Lab is at {url}  (Ctrl+C stops it)", flush=True)
+    return url
+
+
+def _announce_class() -> str:
+    teachers = f"{session.serving.address}/teacher?key={session.door().teacher_key}"
+    lines = [
+        f"Students join at   {entrance.join_link()}",
+        f"Teacher's link     {teachers}",
+        "Keep the teacher's link secret, and this window off the projector. Ctrl+C stops the app.",
+    ]
+    addresses = network_addresses()
+    if st.get_option("server.address") == EVERY_ADDRESS and len(addresses) != 1:
+        advice = f"This computer is also at {', '.join(addresses[1:])}. Choose with --address."
+        lines.append(advice if addresses else "This computer is on no network, so nobody can join.")
+    print(*lines, sep="\n", flush=True)
+    return teachers

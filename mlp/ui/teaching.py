@@ -36,11 +36,11 @@ def serve(
             {"id": each.id, "label": model.classes[each.label], "picture": ink_picture(each.pixels)}
             for each in corrections[:MOST_SHOWN]
         ],
-        "copy": copy and copy.origin and _before_and_after(copy),
+        "copy": copy and copy.origin and before_and_after(copy),
     }
 
 
-def _before_and_after(run: Run) -> dict[str, Any]:
+def before_and_after(run: Run) -> dict[str, Any]:
     origin, model, name = run.origin, run.model(), wording.run_name(run)
     assert origin is not None
     if run.failure:

@@ -1,8 +1,8 @@
 """The frames of the Train page."""
 
-import time
 from typing import Any
 
+from mlp.figures.charts import upright_line
 from mlp.figures.curves import accuracy_figure, lines_use_samples, loss_figure
 from mlp.figures.diagram import network_diagram
 from mlp.figures.layers import first_layer_picture
@@ -10,10 +10,11 @@ from mlp.figures.pictures import MOST_TILES
 from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS
 from mlp.runs.lab import Lab
 from mlp.runs.ready_made import ready_made
-from mlp.runs.run import Status
+from mlp.runs.run import Run
 from mlp.training.model import Model
 from mlp.ui import wording
-from mlp.ui.run_frames import Differences, previous_curves, run_state, run_status
+from mlp.ui.live_requests import whole_number
+from mlp.ui.run_frames import Differences, Throttle, previous_curves, run_state, run_status
 
 SECONDS_BETWEEN_DIAGRAMS = 0.25
 
@@ -22,12 +23,18 @@ class TrainView:
     def __init__(self, lab: Lab, owner: str) -> None:
         self._lab, self._owner = lab, owner
         self._differences = Differences(charts=("loss", "accuracy"))
-        self._diagram_due = 0.0
+        self._tiles, self._diagram = Throttle(), Throttle()
+
+    def shown_run(self) -> Run | None:
+        return self._lab.latest(self._owner)
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        run = self._lab.latest(self._owner)
-        state, model = run_state(run), run.model() if run else ready_made()
-        frame: dict[str, Any] = {"state": state, "status": run_status(run, model)}
+        run, allowance = self.shown_run(), self._lab.allowance(self._owner)
+        state = run_state(run)
+        run = self._lab.find(self._owner, request.get("run")) or run  # one being rewound
+        model = run.model() if run else ready_made()
+        status = run_status(run, model, allowance.sees_test)
+        frame: dict[str, Any] = {"state": state, "status": status}
         if run is None:
             frame["status"] |= {
                 "name": wording.ready_made_name(ready_made().settings),
@@ -41,13 +48,18 @@ class TrainView:
                 "loss": loss_figure(current, previous),
                 "accuracy": accuracy_figure(current, previous),
                 "has_previous": previous is not None,
-                "tiles": first_layer_picture(model),
                 "notes": _notes(model),
             }
-            moving = run is not None and run.status is Status.TRAINING
-            if not moving or time.perf_counter() >= self._diagram_due:
+            if (step := whole_number(request.get("step"), 2**53)) is not None:
+                for chart in (frame["loss"], frame["accuracy"]):
+                    chart["layout"]["shapes"].append(
+                        upright_line(step / model.plan.steps_per_epoch)
+                    )
+            rest = allowance.seconds_between_pictures
+            if self._tiles.is_due(run, rest):
+                frame["tiles"] = first_layer_picture(model)
+            if self._diagram.is_due(run, max(SECONDS_BETWEEN_DIAGRAMS, 2 * rest)):
                 frame["diagram"] = network_diagram(model)
-                self._diagram_due = time.perf_counter() + SECONDS_BETWEEN_DIAGRAMS
         return self._differences.news(frame)
 
 

@@ -22,6 +22,9 @@ def transport_controls(controls: Controls, settings: Settings | None, run: Run |
     training = active is not None and active.status is Status.TRAINING
     state.pace = active.label.pace if active else state.get("pace", DEFAULT_PACE)
     point = rewind.starting_point(controls.page)
+    if point and settings and settings.data != point.run.plan.settings.data:
+        rewind.forget_rewind()  # its weights mean nothing for the data now chosen
+        point = None
 
     def button(
         label: str, icon: str, command: Callable[[Run], None], on: bool, starts: bool = False
@@ -57,6 +60,7 @@ def transport_controls(controls: Controls, settings: Settings | None, run: Run |
             persist_state="session",
             on_change=_command,
             args=(controls, lambda run: run.set_pace(state.pace)),
+            kwargs={"keeps_rewind": True},
             help="How fast the run may go; Ease in starts slowly, where most learning happens.",
         )
         if point is None and run and settings:
@@ -78,14 +82,20 @@ def _next_step(run: Run, settings: Settings) -> None:
         st.page_link("pages/predict.py", label="Now predict with it", icon=":material/edit_note:")
 
 
-def _command(controls: Controls, command: Callable[[Run], None], starts: bool = False) -> None:
+def _command(
+    controls: Controls,
+    command: Callable[[Run], None],
+    starts: bool = False,
+    keeps_rewind: bool = False,
+) -> None:
     """With `starts`, a paused run is begun if there is none to command."""
     run = controls.latest_run()
     if starts and not (run and run.is_active):
         _train(controls, paused=True)
         run = controls.latest_run()
     if run and run.is_active:
-        rewind.forget_rewind()
+        if not keeps_rewind:
+            rewind.forget_rewind()
         command(run)
 
 

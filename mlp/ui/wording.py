@@ -1,12 +1,13 @@
 """How networks, runs and data are named to the user."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from mlp.network.activations import ACTIVATIONS
 from mlp.runs.run import Run
 from mlp.runs.sweeps import RUN, Sweep, place_name
 from mlp.training.model import Model
+from mlp.training.progress import Ending
 from mlp.training.settings import SETTINGS, Settings, data_name
 
 KINDS = {"train": "Run", "draw": "Fine-tuned copy", "playground": "Playground run"}
@@ -36,14 +37,6 @@ def run_name(run: Run) -> str:
     return f"{short_name(run)} ({shape(settings)}{data})"
 
 
-def distinct_names(runs: Sequence[Run]) -> dict[str, Run]:
-    names = [short_name(run) for run in runs]
-    return {
-        name if names.count(name) == 1 else f"{name} ({number})": run
-        for number, (name, run) in enumerate(zip(names, runs, strict=True), start=1)
-    }
-
-
 def sweep_name(sweep: Sweep) -> str:
     if RUN in sweep.axes:
         return f"Is it luck? {' against '.join(sweep.axes[RUN])}"
@@ -56,6 +49,27 @@ def outcome(run: Run) -> str:
     if run.accuracy is not None and not run.failure:
         return f"{run.accuracy:.2%}"
     return "diverged" if run.has_diverged else str(run.status)
+
+
+def detours(run: Run) -> str:
+    """What happened to it that its settings don't tell."""
+    plan, epoch = run.plan, run.plan.steps_per_epoch
+    found = [
+        f"rate {change.lr:g} from epoch {change.step / epoch:.2g}" for change in plan.changes[-2:]
+    ]
+    if plan.has_head_start:
+        branch = f"branched at epoch {plan.first_step / epoch:.2g}"
+        found.insert(0, branch if plan.first_step else "began with earlier weights")
+    found += ["weights edited"] * bool(plan.edits)
+    if run.progress and run.progress.ending is Ending.STOPPED:
+        found.append(f"stopped at epoch {run.step / epoch:.2g} of {plan.settings.epochs:,}")
+    return ", ".join(found)
+
+
+def unsaved_note(run: Run) -> str:
+    """Empty unless it should have been saved, and could not be."""
+    note = "Not saved, so it will be lost when the app closes."
+    return run.unsaved and f"{note} {run.unsaved} Make room on the Runs page."
 
 
 def value(settings: Settings, name: str, owner: str) -> str:

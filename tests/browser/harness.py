@@ -1,6 +1,7 @@
 """A real server and a real browser, for the tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -26,6 +27,7 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 SERVE = (sys.executable, "-m", "mlp", "serve", "--no-browser", "--port")
+CLASSROOM = (*SERVE[:-1], "--classroom", "--address", "127.0.0.1", "--port")
 DESKTOP: dict[str, Any] = {"viewport": {"width": 1366, "height": 768}}
 PHONE: dict[str, Any] = {
     "viewport": {"width": 390, "height": 844},
@@ -54,6 +56,14 @@ class Server:
         return Path(self.output.name).read_text()
 
     @property
+    def code(self) -> str:
+        return str(re.findall(r"code=(\w+)", self.log)[0])
+
+    @property
+    def teachers_link(self) -> str:
+        return str(re.findall(r"http\S+/teacher\S+", self.log)[0])
+
+    @property
     def workers(self) -> list[psutil.Process]:
         return [p for p in self.process.children() if "spawn_main" in " ".join(p.cmdline())]
 
@@ -65,11 +75,11 @@ def free_port() -> int:
 
 @contextmanager
 def running_server(
-    command: Sequence[str] = SERVE, environment: Mapping[str, str] | None = None
+    command: Sequence[str] = SERVE, environment: Mapping[str, str] | None = None, port: int = 0
 ) -> Iterator[Server]:
     """`command` is given the port as its last argument, and runs in an empty folder."""
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as output:
-        port = free_port()
+        port = port or free_port()
         process = psutil.Popen(
             [*command, str(port)],
             cwd=folder,
@@ -103,6 +113,12 @@ def find_browser() -> str | None:
 def running_browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=find_browser(), args=["--disable-gpu"])
+
+
+def join(page: Page, server: Server, nickname: str, code: str = "") -> None:
+    page.goto(f"{server.url}/join?code={code or server.code}")
+    page.get_by_label("Nickname").fill(nickname)
+    page.get_by_role("button", name="Join").click()
 
 
 def press(page: Page, label: str) -> None:

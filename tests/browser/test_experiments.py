@@ -46,7 +46,7 @@ def test_branch_compare_take_home_upload_and_delete(visit):
 
     go_to(page, "Compare")
     expect(page.locator(".results th")).to_have_text(
-        ["Run", "Learning rate", "Validation accuracy", "Seconds"]
+        ["Run", "Learning rate", "Along the way", "Validation accuracy", "Seconds"]
     )
     expect(page.locator(".lab-compare .scatterlayer .trace")).to_have_count(2)
     click(page, "Seconds")
@@ -106,9 +106,18 @@ def test_a_table_from_upload_to_prediction_and_sweep(visit):
     assert rows[1][-2] == AWKWARD
     assert not any(cell.startswith("=") for row in rows for cell in row)
 
+    go_to(page, "Data")
+    upload(page, "birds.csv", "\n".join(text.splitlines()[:300]).encode())  # the same name
+    expect(page.get_by_text("299 examples")).to_be_visible()
+    click(page, "Train on it")
+    expect(page).to_have_url(re.compile("data=table-2[01]"))
+    expect(status(page, "name")).not_to_be_empty()
+    train(page)
+    expect(page).to_have_url(re.compile("data=table-2[01]"))
+
     go_to(page, "Inspect")
     page.get_by_role("tab", name="Mistakes").click()
-    expect(page.locator(".matrix button").nth(1)).to_have_text(AWKWARD)
+    expect(page.locator(".matrix button").nth(1)).to_contain_text("<b>企鹅</b>")
 
     go_to(page, "Compare")
     click(page, "Sweep")

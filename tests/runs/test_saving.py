@@ -135,7 +135,7 @@ def test_what_is_saved_comes_back_and_damage_stays_where_it_is(quick_model):
 def test_without_room_training_goes_on_and_nothing_is_deleted():
     with closing(Lab()) as lab:
         first = saved(lab.start("ada", small(), "full"))
-        lab.allowance = lambda owner: Allowance(saved_bytes=int(1.5 * first.files.saved_bytes))
+        lab.set_allowances(lambda owner: Allowance(saved_bytes=int(1.5 * first.files.saved_bytes)))
         second = settled(lab.start("ada", small(seed=1), "full"))
         assert "over their" in wait_until(lambda: second.unsaved)
         assert has_planned_weights(second)
@@ -144,7 +144,7 @@ def test_without_room_training_goes_on_and_nothing_is_deleted():
         assert not saved(second).unsaved
 
         # The workers are running already, so it is only the saving that finds the disk full.
-        lab.allowance = lambda owner: Allowance()
+        lab.set_allowances(lambda owner: Allowance())
         limits = resource.getrlimit(resource.RLIMIT_FSIZE)
         resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))
         try:
@@ -161,8 +161,12 @@ def test_without_room_training_goes_on_and_nothing_is_deleted():
 @pytest.mark.parametrize("optimiser", ["nesterov", "adam"])
 def test_a_branch_is_its_parent_until_something_is_changed(lab, optimiser):
     settings = small(optimiser=optimiser, lr=0.01, epochs=6)
-    parent = settled(lab.start("ada", settings, "full"))
-    step = parent.checkpoint_steps()[-4]
+    parent = lab.start("ada", settings, "full", paused=True)
+    for _ in range(5):
+        parent.one_epoch()
+    settled(parent).change_rate(0.005)
+    parent.resume()
+    step, settings = settled(parent).checkpoint_steps()[-4], adjust(settings, {"lr": 0.005})
     same = settled(lab.start_from(parent, step, settings, "full"))
     assert torch.equal(same.model().network.parameters, parent.model().network.parameters)
 

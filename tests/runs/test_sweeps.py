@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -64,7 +66,7 @@ def test_luck_is_told_from_a_real_difference(lab):
     luck = start_sweep(lab, "cy", repeat_trials({"good": good, "twin": twin}, 3))
     wait_until(lambda: not (real.is_active or luck.is_active))
     assert verdict(real).startswith("It is not luck: good beats poor by")
-    assert verdict(luck).startswith("It could be luck")
+    assert re.search("It could be luck|cannot tell", verdict(luck))
     assert {run.plan.settings.seed for run in real.runs} == {1, 2, 3}
 
 

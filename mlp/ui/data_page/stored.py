@@ -9,6 +9,7 @@ from mlp.runs.allowance import size_text
 from mlp.ui import session
 from mlp.ui.components import attempt, attempting, show_attempt, show_text
 from mlp.ui.data_page.common import open_data
+from mlp.ui.pickers import distinct
 
 ABOUT = {
     "mnist": "70,000 handwritten digits.",
@@ -29,8 +30,11 @@ def stored_section() -> None:
         if pressed and may and (not needs_fetching or _fetch()):
             open_data(data)
         show_attempt()
-    for entry in stored_data(session.owner()):
-        _card(entry)
+    entries = stored_data(session.owner())
+    names = distinct({entry.id: entry.name for entry in entries})
+    for entry in entries:
+        _card(entry._replace(name=names[entry.id]))
+    st.page_link("pages/predict.py", label="Predict with a network", icon=":material/edit_note:")
 
 
 def _fetch() -> bool:
@@ -51,6 +55,8 @@ def _card(entry: Entry) -> None:
         show_text(entry.name, f"{about} · {size_text(entry.size)}")
         if st.button("Train on it", f"use {entry.id}"):
             open_data(entry.id)
+        if entry.owner != session.owner():
+            return
         with st.popover("Delete", key=f"delete {entry.id}"):
             st.markdown("Its runs stay and can predict, but can no longer train or be inspected.")
             delete = attempting(delete_data, entry.owner, entry.id)

@@ -5,6 +5,7 @@ import { repeat } from "./show.js";
 import { connect } from "./socket.js";
 
 const REFRESH_MS = 300; // while a network is still learning
+const SHARED_STROKE_MS = 100;
 const IDLE_REFRESH_MS = 3000; // to notice a run started in another tab
 
 export function mount(parent) {
@@ -15,6 +16,7 @@ export function mount(parent) {
   let photo = null; // the file being shown, in place of the drawing
   let chosen = null;
   let refreshTimer;
+  let lastStrokeSent = 0;
 
   function ask(request) {
     if (request) requests.push(request);
@@ -25,7 +27,9 @@ export function mount(parent) {
     const request = requests.shift();
     if (request instanceof Blob) return request;
     const handwriting = photo ? { use_picture: true } : { strokes: pad.strokes() };
-    return { network: page?.data.network, chosen, ...handwriting, ...tabs.question(), ...request };
+    // On a class's Wi-Fi, the pictures under the answer wait until the pen lifts.
+    const panel = page?.data.is_shared && pad.isDown() ? {} : tabs.question();
+    return { network: page?.data.network, chosen, ...handwriting, ...panel, ...request };
   }
 
   function pageChanged() {
@@ -36,6 +40,9 @@ export function mount(parent) {
     find(".clear").disabled = isEmpty;
     find(".undo").disabled = !photo && !pad.canUndo();
     showProblem("");
+    const now = performance.now();
+    if (page?.data.is_shared && pad.isDown() && now < lastStrokeSent + SHARED_STROKE_MS) return;
+    lastStrokeSent = now;
     ask();
   }
 
@@ -113,7 +120,7 @@ export function mount(parent) {
     showProbabilities(answer);
     tabs.show(answer);
     clearTimeout(refreshTimer);
-    const isLearning = answer.still_learning || answer.teach_tab?.copy?.working;
+    const isLearning = (answer.still_learning && !page?.data.is_shared) || answer.teach_tab?.copy?.working;
     refreshTimer = setTimeout(ask, isLearning ? REFRESH_MS : IDLE_REFRESH_MS);
   }
 

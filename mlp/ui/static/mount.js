@@ -5,7 +5,7 @@ export default function (component) {
   const { parentElement, data } = component;
   if (!views.has(parentElement)) {
     const script = import(new URL(data.script, location.href));
-    views.set(parentElement, script.then(({ mount }) => mount(parentElement)));
+    views.set(parentElement, script.then(({ mount }) => mount(parentElement, data)));
   }
   const view = views.get(parentElement);
   view.then(({ update }) => {

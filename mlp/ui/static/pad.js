@@ -61,12 +61,15 @@ export function createPad(canvas, onChange) {
     changed();
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {
-    if (event.pointerId === pointer) pointer = null;
+    if (event.pointerId !== pointer) return;
+    pointer = null;
+    onChange();
   };
 
   return {
     paint,
     strokes: () => strokes,
+    isDown: () => pointer !== null,
     canUndo: () => undoStack.length > 0,
     replace(next) {
       pointer = null;

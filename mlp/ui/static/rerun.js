@@ -11,7 +11,7 @@ export function watchState() {
 
   function compare(delay) {
     clearTimeout(timer);
-    if (!page || !serverState || serverState === page.data.state) return;
+    if (!page?.data.state || !serverState || serverState === page.data.state) return;
     timer = setTimeout(() => {
       page.setTriggerValue("stale", serverState);
       compare(RETRY_MS);
@@ -33,10 +33,11 @@ export function watchState() {
 }
 
 // A view that shows nothing itself, and only keeps its page's widgets up to date.
-export function followState(view, root) {
+export function followState(view, root, onLost) {
   const state = watchState();
   const server = connect(view, root, {
     question: () => ({}),
+    onLost,
     onAnswer(answer) {
       state.onServer(answer.state);
       setTimeout(server.ask, GRACE_MS);

@@ -5,8 +5,8 @@ import { connect } from "./socket.js";
 
 const FRAME_MS = 150; // the runs need the processor more
 
-// Follows several runs: one chart, and a table with a row for each. `onRow` gets a tapped row's link.
-export function watchResults(view, root, { question, onFrame, onRow }) {
+// Follows several runs: one chart, and a table with a row for each. A tap on a row triggers `onRow`.
+export function watchResults(view, root, { question, onFrame, onRow = "go", frameMs = FRAME_MS }) {
   const find = (selector) => root.querySelector(selector);
   const chart = createChart(find(".chart"));
   const state = watchState();
@@ -15,12 +15,13 @@ export function watchResults(view, root, { question, onFrame, onRow }) {
   let server;
   let timer;
 
-  function showRow(element, { colour, cells, link }) {
+  function showRow(element, { colour, cells, link, trouble }) {
     repeat(element, find(".cell-template"), cells, showText);
     element.classList.toggle("keyed", Boolean(colour));
+    element.classList.toggle("trouble", Boolean(trouble));
     element.style.setProperty("--swatch", colour ?? "");
     element.firstChild.role = link ? "link" : null;
-    element.firstChild.onclick = () => link && page.setTriggerValue(onRow ?? "go", link);
+    element.firstChild.onclick = () => link && page.setTriggerValue(onRow, link);
   }
 
   async function showFrame(frame) {
@@ -32,7 +33,7 @@ export function watchResults(view, root, { question, onFrame, onRow }) {
     onFrame(frame);
     if (frame.chart) await chart.update({ figure: frame.chart }, JSON.stringify(question(page.data)));
     clearTimeout(timer);
-    timer = setTimeout(server.ask, FRAME_MS);
+    timer = setTimeout(server.ask, frameMs);
   }
 
   return {

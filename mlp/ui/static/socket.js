@@ -3,7 +3,7 @@ const RECONNECT_MS = 700;
 // A line to the server with one question in flight. Questions asked meanwhile become one, which is
 // worded by `question()` only when it is sent. Where the server holds a question until it has news,
 // `interrupt` lets one more go, which makes it answer.
-export function connect(view, root, { question, onAnswer }) {
+export function connect(view, root, { question, onAnswer, onLost }) {
   const address = new URL(`../live/${view}`, import.meta.url);
   address.protocol = address.protocol.replace("http", "ws");
   let socket;
@@ -26,6 +26,7 @@ export function connect(view, root, { question, onAnswer }) {
     };
     socket.onclose = () => {
       root.classList.add("offline");
+      if (!closed) onLost?.();
       setTimeout(open, RECONNECT_MS);
     };
   }

@@ -1,6 +1,6 @@
 import { watchRun } from "./run_watcher.js";
 
-export function mount(parent) {
+export function mount(parent, { socket = "train" }) {
   const root = parent.querySelector(".lab-train");
   const find = (selector) => root.querySelector(selector);
 
@@ -10,5 +10,16 @@ export function mount(parent) {
     if (diagram) find(".diagram .fill").innerHTML = diagram;
   }
 
-  return watchRun("train", root, { question: () => ({}), onFrame });
+  let rewound;
+  const run = watchRun(socket, root, { question: () => ({ ...rewound }), onFrame });
+
+  return {
+    update(component) {
+      const hasMoved = JSON.stringify(component.data.rewound ?? null) !== JSON.stringify(rewound ?? null);
+      rewound = component.data.rewound;
+      run.update(component);
+      if (hasMoved) run.interrupt();
+    },
+    close: run.close,
+  };
 }

@@ -1,0 +1,1 @@
+"""The pages, views and routes that only a class has."""

@@ -1,0 +1,59 @@
+"""Keeps every open page in step with the teacher."""
+
+from typing import Any
+
+import streamlit as st
+
+from mlp.classroom.room import Room
+from mlp.storage import LOCAL_OWNER
+from mlp.training.presets import link_to
+from mlp.ui import session
+from mlp.ui.components import live_view, show_text
+from mlp.ui.run_frames import Differences
+
+DESTINATIONS = {
+    "train": "Train",
+    "draw": "Draw",
+    "inspection": "Inspect",
+    "compare": "Compare",
+    "data": "Data",
+    "playground": "Playground",
+    "handwriting": "The class's handwriting",
+}
+
+
+def class_state(room: Room, owner: str) -> str:
+    """When this changes, so must the owner's page."""
+    rules, students = room.rules, room.roster.students
+    if owner == LOCAL_OWNER:
+        return str(hash((repr(rules), *students.values())))
+    return str(hash((rules.summons, room.lab.allowance(owner), students.get(owner))))
+
+
+class ClassView:
+    def __init__(self, room: Room, owner: str) -> None:
+        self._room, self._owner = room, owner
+        self._differences = Differences()
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        return self._differences.news({"state": class_state(self._room, self._owner)})
+
+
+def follow_class(room: Room) -> None:
+    """On every page, before its own script."""
+    owner, rules = session.owner(), room.rules
+    state = class_state(room, owner)
+    if owner != LOCAL_OWNER and room.is_summoned(owner):
+        query = {"lesson": rules.lesson} if rules.page == "learn" else {}
+        handout = room.handout_for(owner)
+        if rules.page == ("playground" if handout.has_points else "train"):
+            query = link_to(handout)
+            st.session_state.pop("address", None)  # so that even the same link is loaded afresh
+        st.switch_page(f"pages/{rules.page}.py", query_params=query)
+    with st.container(key="class-bar"):
+        live_view("class", state=state)
+        if student := room.roster.students.get(owner):
+            with st.container(key="nickname"):
+                show_text(student.nickname)
+        if rules.is_paused and owner != LOCAL_OWNER:
+            st.warning("Your teacher has paused the class.", icon=":material/pause_circle:")
