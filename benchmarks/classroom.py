@@ -10,6 +10,7 @@ import random
 import threading
 import time
 from statistics import median, quantiles
+from typing import Any
 
 from playwright.sync_api import Page, expect
 
@@ -29,6 +30,7 @@ from tests.browser.harness import (
 
 START_WITHIN_SECONDS = 5
 DRAWING_SECONDS = 8
+PLAIN_PHONE: dict[str, Any] = PHONE | {"device_scale_factor": 1}  # it draws on the server's cores
 
 
 async def simulate(students: list[Student], doodler: Student) -> tuple[list[Record], list[float]]:
@@ -73,6 +75,7 @@ def in_the_browser(page: Page) -> tuple[float, float]:
 
 def megabytes(server: Server) -> int:
     processes = [server.process, *server.workers]
+    print([(p.memory_info().rss >> 20, p.memory_full_info().pss >> 20) for p in processes])
     return round(sum(process.memory_info().rss for process in processes) / 1e6)
 
 
@@ -107,7 +110,7 @@ def main() -> None:
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
     with running_server(CLASSROOM) as server, running_browser() as browser:
-        page = browser.new_context(**PHONE | {"device_scale_factor": 1}).new_page()
+        page = browser.new_context(**PLAIN_PHONE).new_page()
         join(page, server, "Real")
         expect(status(page, "name")).not_to_be_empty(timeout=60_000)
         students = [Student(server, seed) for seed in range(1, options.students + 1)]

@@ -81,7 +81,7 @@ class Student:
 
     @property
     def _width(self) -> int:
-        return 256 + (self._seed + 1) // 2 * (-1) ** self._seed
+        return 256 + (self._seed + 1) // 2 * (1 if self._seed % 2 else -1)
 
     async def _draw_a_seven(self, view: ClientConnection, waits: list[float]) -> None:
         for points in range(6, len(PEN) + 1, 6):

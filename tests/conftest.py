@@ -12,8 +12,8 @@ hypothesis.settings.load_profile("quick")
 def module_data_folder(tmp_path_factory):
     """For fixtures that outlast a test, which must not see the real one either."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("MLP_LAB_HOME", str(tmp_path_factory.mktemp("home")))
-        yield
+        patch.setenv("MLP_LAB_HOME", home := str(tmp_path_factory.mktemp("home")))
+        yield home
 
 
 @pytest.fixture(autouse=True)

@@ -49,6 +49,7 @@ class Door:
             self._check_rate(address)
             if (student := self._rejoining.pop(code, "")) in roster.students:
                 roster.revoke_passes(student)
+                self._room.announce()
                 return roster.issue_pass(student)
             if not _same(code, rules.code):
                 raise self._wrong_guess(address, "That is not this class's code.")

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import threading
 import unicodedata
+from collections import Counter
 from typing import NamedTuple
 
 from mlp.errors import LabError
@@ -26,6 +27,7 @@ class Roster:
         self._lock = threading.RLock()
         self.students: dict[str, Student] = {}
         self._owners: dict[str, str] = {}
+        self.revocations = Counter[str]()
         self._reload()
 
     def owner_of(self, token: str) -> str | None:
@@ -56,6 +58,7 @@ class Roster:
 
     def revoke_passes(self, owner: str, but: str = "") -> None:
         self._write("DELETE FROM passes WHERE owner = ? AND hash != ?", owner, _hashed(but))
+        self.revocations[owner] += 1
 
     def _unique(self, typed: str, but: str = "") -> str:
         # Without control characters, which could hide a name or turn a line of text round.

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Never
 
@@ -11,6 +12,7 @@ from tqdm import tqdm
 from mlp.data import fashion
 from mlp.errors import LabError
 from mlp.runs.importing import find_data
+from mlp.runs.worker import Worker
 from mlp.training.kinds import Switch
 from mlp.training.presets import PRESET, adjust, preset_settings, rate_notice, takes_presets
 from mlp.training.settings import BUILT_IN_DATA, POINT_DATA, SETTINGS, Settings
@@ -48,6 +50,19 @@ def add_cluster(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--cluster", metavar="ADDRESS", help="train on this Dask scheduler's workers"
     )
+    parser.add_argument("--cluster-key", metavar="FILE", help="its TLS certificate and key")
+
+
+def chosen_cluster(options: argparse.Namespace) -> Sequence[Worker]:
+    if options.cluster is None:
+        return ()
+    try:
+        from mlp.runs.cluster import Cluster
+    except ImportError:
+        raise LabError(
+            'A cluster needs Dask. In the project, run pip install ".[cluster]"'
+        ) from None
+    return Cluster(options.cluster, options.cluster_key).workers
 
 
 def chosen_settings(options: argparse.Namespace) -> Settings:

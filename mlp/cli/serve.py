@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from mlp.cli.flags import add_cluster, tell
+from mlp.cli.flags import add_cluster, chosen_cluster, tell
 from mlp.errors import LabError
 from mlp.lessons.library import FOLDER_VARIABLE, load_lessons
 from mlp.runs.allowance import QUOTA, QUOTA_VARIABLE, quota_bytes
@@ -45,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     launch(
         options.port,
         not options.no_browser,
-        options.cluster,
+        chosen_cluster(options),
         options.classroom,
         options.address,
         options.public_url,

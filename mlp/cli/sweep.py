@@ -10,6 +10,7 @@ from mlp.cli.flags import (
     add_cluster,
     add_settings,
     check_writable,
+    chosen_cluster,
     chosen_settings,
     share_bar,
     show_share,
@@ -44,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
     if len(axes) < len(options.vary):
         raise LabError("Give all of a setting's values after one --vary.")
     trials = grid_trials(chosen_settings(options), axes, SEEDS.read("seeds", options.seeds))
-    with closing(Lab(saves=False, cluster=options.cluster)) as lab:
+    with closing(Lab(saves=False, cluster=chosen_cluster(options))) as lab:
         sweep = start_sweep(lab, LOCAL_OWNER, trials)
         was_cancelled = _wait_for(sweep)
         print(_as_json(sweep) if options.json else _as_text(sweep))

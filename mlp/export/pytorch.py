@@ -17,11 +17,11 @@ from mlp.data.dataset import Dataset
 from mlp.data.library import PARTS
 from mlp.data.points import EXTRA_INPUTS
 from mlp.data.styles import NOT_A_DIGIT, styled_digits
-from mlp.export.interventions import interventions
 from mlp.export.templating import render
 from mlp.network import optimisers
 from mlp.network.activations import LEAK
 from mlp.training import augmentation
+from mlp.training.interventions import interventions
 from mlp.training.model import Model
 from mlp.training.plan import WARMUP_SHARE
 from mlp.training.presets import MNISTS

@@ -8,7 +8,6 @@ from mlp.data.columns import input_names
 from mlp.data.dataset import Dataset
 from mlp.errors import LabError
 from mlp.export.confusion import Confusion
-from mlp.export.interventions import interventions
 from mlp.export.templating import render
 from mlp.figures import colours
 from mlp.figures.charts import Figure
@@ -16,6 +15,7 @@ from mlp.figures.curves import accuracy_figure, loss_figure
 from mlp.figures.layers import LARGEST_HEAT_MAP, heat_map
 from mlp.figures.pictures import MOST_TILES, weight_tiles
 from mlp.training.diagnosis import Finding, diagnose, diagnose_model
+from mlp.training.interventions import interventions
 from mlp.training.model import Model
 from mlp.training.progress import explain_ending
 from mlp.training.settings import SETTINGS, Settings, applies_to

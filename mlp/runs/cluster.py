@@ -9,7 +9,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from distributed import Client, KilledWorker, WorkerPlugin
+from distributed import Client, KilledWorker, Security, WorkerPlugin
 
 from mlp.data import catalogue
 from mlp.data.dataset import Dataset
@@ -23,6 +23,11 @@ from mlp.training.presets import MNISTS
 CONNECTION_SECONDS = 10
 
 Files = dict[str, bytes]
+
+
+def security(key: str) -> Security:
+    """One file with a certificate and its key, which every member holds and trusts."""
+    return Security(tls_ca_file=key, tls_client_cert=key, require_encryption=True)
 
 
 class _Delivery(WorkerPlugin):
@@ -39,18 +44,25 @@ class _Delivery(WorkerPlugin):
 
 
 class Cluster:
-    """One `Worker`, to be given as many slices at once as `size`."""
+    """Stands for all of the cluster's workers, since Dask chooses which one gets a slice."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, key: str | None = None) -> None:
+        if address.startswith("tls://") != bool(key):
+            raise LabError("A tls:// address and --cluster-key go together.")
         try:
-            self._client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
+            self._client = Client(
+                address,
+                timeout=CONNECTION_SECONDS,
+                set_as_default=False,
+                security=key and security(key),
+            )
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             cause = str(error.__cause__ or error).partition("\n")[0].rstrip(".")
             raise LabError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from None
         self._deliveries: dict[str, str] = {}
         self._delivering = threading.Lock()
         try:
-            self.size = self._count_workers()
+            self.workers = [self] * self._count_workers()
         except LabError:
             self.close()
             raise

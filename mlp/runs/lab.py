@@ -24,7 +24,7 @@ from mlp.runs.label import Detail, Label, tidy_name
 from mlp.runs.pace import DEFAULT_PACE
 from mlp.runs.run import Origin, Run, Shared
 from mlp.runs.scheduler import Scheduler
-from mlp.runs.worker import SLICE_DEADLINE_SECONDS, cluster_workers, local_workers
+from mlp.runs.worker import SLICE_DEADLINE_SECONDS, Worker, local_workers
 from mlp.training.evaluation import score
 from mlp.training.fine_tuning import plan_fine_tuning
 from mlp.training.head_start import HeadStart, plan_branch, plan_going_on
@@ -45,13 +45,12 @@ class Lab:
     def __init__(
         self,
         saves: bool = True,
-        cluster: str | None = None,
+        cluster: Sequence[Worker] = (),
         slice_deadline: float = SLICE_DEADLINE_SECONDS,
     ) -> None:
         usual = Allowance()
         self._allowances: Allowances = lambda owner: usual
-        self._is_remote, self._is_closed = cluster is not None, False
-        remote_workers = cluster_workers(cluster) if cluster else []
+        self._is_remote, self._is_closed = bool(cluster), False
         self.problems: list[str] = []  # with the saved runs as a whole
         self._saves = saves
         self._scratch = Path(tempfile.mkdtemp(prefix="mlp-lab-"))
@@ -60,7 +59,7 @@ class Lab:
         self._shared = Shared(self._changed, self._announce, self.allowance, models)
         self._runs: dict[str, list[Run]] = defaultdict(list)
         self._watchers: dict[str, list[Callable[[], object]]] = defaultdict(list)
-        self.workers = remote_workers or local_workers(self._scratch, slice_deadline)
+        self.workers = cluster or local_workers(self._scratch, slice_deadline)
         self._scheduler = Scheduler(self.workers, self._changed)
         self._keeper = Keeper(self._check_room)
         self._claim = database.Claim()

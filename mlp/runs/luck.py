@@ -29,7 +29,8 @@ def difference(
 ) -> Difference:
     """Welch's 95% interval for first - second.
 
-    If they are the best of more `candidates`, any pair might have come out on top, so the risk is shared by all pairs.
+    If they are the best of more `candidates`, any pair might have come out on top,
+    so the risk is shared by all pairs.
     """
     from scipy import stats  # slow to import
 

@@ -268,7 +268,10 @@ class Run:
             until = min(until, self.step + max(1, round(speed * (FRAME_SECONDS + late))))
             self.due += max(0, (until - self.step) / speed - late)
         self.busy = True
-        seconds = max(seconds, self._overhead_seconds / MOST_OVERHEAD_SHARE)
+        # In a crowd, frequent turns matter more than the time lost between them.
+        seconds = max(
+            seconds, self._overhead_seconds / (1 if self.is_waiting else MOST_OVERHEAD_SHARE)
+        )
         folder, slot, detail = self.files.scratch, self.files.slot, self.label.detail
         return Slice(folder, self.plan, self.progress, slot, until, seconds, detail, self._stopping)
 

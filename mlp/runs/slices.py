@@ -39,8 +39,8 @@ class SliceResult:
 
 SWEEP_POINTS = 16
 
-# A worker usually gets the same runs again, and then has little to set up. This holds a class's.
-KEPT_BYTES = 160 * 10**6
+# A worker usually gets the same runs again, and then has nothing to set up.
+KEPT_BYTES = 40 * 10**6
 IDLE_SECONDS = 10
 _recent = LRUCache[str, Trainer](KEPT_BYTES, lambda trainer: min(trainer.size, KEPT_BYTES))
 _sharing = threading.Lock()

@@ -12,7 +12,6 @@ from typing import Protocol
 
 import torch
 
-from mlp.errors import LabError
 from mlp.runs.slices import Slice, SliceResult, forget_when_idle, run_slice
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
@@ -83,19 +82,11 @@ def local_workers(scratch: Path, deadline: float) -> list[Worker]:
     return [LocalWorker(scratch, index == 0, deadline) for index in range(count)]
 
 
-def cluster_workers(address: str) -> list[Worker]:
-    try:
-        from mlp.runs.cluster import Cluster
-    except ImportError:
-        raise LabError(
-            'A cluster needs Dask: in the project, run pip install ".[cluster]"'
-        ) from None
-    cluster = Cluster(address)
-    return [cluster] * cluster.size
-
-
 def _tie_to_server(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
+    # oneDNN keeps code for each shape of product, which for a class would grow by 250 MB.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "384")
     if hasattr(os, "nice"):
         os.nice(10)  # so that pages stay quick while every core is training
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()

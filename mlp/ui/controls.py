@@ -206,8 +206,8 @@ class Controls:
             del common["persist_state"]
             choose(label, kind.labels, **common)
         elif isinstance(kind, Several):
-            options = list(kind.labels)
-            st.pills(label, options, selection_mode="multi", format_func=kind.labels.get, **common)
+            common |= {"options": list(kind.labels), "format_func": kind.labels.get}
+            st.pills(label, selection_mode="multi", **common)
         elif isinstance(kind, Switch):
             st.toggle(label, **common)
         elif isinstance(kind, Number):

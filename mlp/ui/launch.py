@@ -2,6 +2,7 @@
 
 import ipaddress
 import socket
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -12,6 +13,7 @@ from streamlit.web import cli as streamlit_cli
 
 from mlp.classroom.room import MOST_MESSAGE_BYTES
 from mlp.errors import LabError
+from mlp.runs.worker import Worker
 from mlp.training.kinds import Number, Setting
 from mlp.ui import session
 
@@ -25,7 +27,7 @@ UNLIKELY_ADAPTERS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "virtual
 def launch(
     port: str | None,
     open_browser: bool,
-    cluster: str | None = None,
+    cluster: Sequence[Worker] = (),
     classroom: bool = False,
     address: str | None = None,
     public_url: str | None = None,
@@ -45,7 +47,7 @@ def launch(
     if classroom:
         session.serving.address = _public(public_url or f"http://{_reachable(address)}:{chosen}")
         arguments.append(f"--server.maxMessageSize={MOST_MESSAGE_BYTES // 10**6}")
-    # Now, so that what is wrong with a cluster or a stored class is said plainly.
+    # Now, so that what is wrong with a stored class is said plainly.
     with closing(session.lab()), suppress(click.Abort):  # Ctrl+C is how the app is closed
         session.room()
         streamlit_cli.main(arguments, prog_name="streamlit", standalone_mode=False)

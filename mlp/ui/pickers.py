@@ -50,7 +50,8 @@ def choose_section(names: Sequence[str], key: str) -> str:
 
 def distinct(names: Mapping[str, str]) -> dict[str, str]:
     """Lists run from the newest, so counting from the end keeps the older names as they were."""
-    seen, numbered = Counter[str](), {}
+    seen = Counter[str]()
+    numbered: dict[str, str] = {}
     for each, name in reversed(list(names.items())):
         seen[name] += 1
         while (text := f"{name} ({seen[name]})" if seen[name] > 1 else name) in numbered.values():

@@ -38,7 +38,7 @@ def show_toolbar(items: Sequence[Item]) -> None:
     lab, owner = session.lab(), session.owner()
     used, quota = lab.saved_bytes(owner), lab.allowance(owner).saved_bytes
     with st.container(horizontal=True, vertical_alignment="center"):
-        about = f"{size_text(used)} of {size_text(quota)} used. Nothing saved is deleted unless you ask."
+        about = f"{size_text(used)} of {size_text(quota)} used. Only you can delete them."
         show_text("Your runs", about)
         with st.popover("Upload a model", icon=":material/upload:"):
             key = f"model upload {state.get('models uploaded', 0)}"

@@ -1,5 +1,6 @@
 """The server's one lab and class, and what a page may know about its visitor."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +12,7 @@ from mlp.classroom.room import Room
 from mlp.errors import LabError
 from mlp.runs.allowance import Allowance
 from mlp.runs.lab import Lab
+from mlp.runs.worker import Worker
 from mlp.storage import CLASS_OWNER, LOCAL_OWNER
 
 COOKIE = "mlp_lab_pass"
@@ -22,7 +24,7 @@ class Serving:
 
     is_class: bool = False
     address: str = ""  # that students are given, such as http://192.168.1.5:8501
-    cluster: str | None = None
+    cluster: Sequence[Worker] = ()
 
 
 serving = Serving()

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from mlp.network.activations import ACTIVATIONS
 from mlp.runs.run import Run
 from mlp.runs.sweeps import RUN, Sweep, place_name
+from mlp.training.interventions import interventions
 from mlp.training.model import Model
 from mlp.training.progress import Ending
 from mlp.training.settings import SETTINGS, Settings, data_name
@@ -53,16 +54,9 @@ def outcome(run: Run) -> str:
 
 def detours(run: Run) -> str:
     """What happened to it that its settings don't tell."""
-    plan, epoch = run.plan, run.plan.steps_per_epoch
-    found = [
-        f"rate {change.lr:g} from epoch {change.step / epoch:.2g}" for change in plan.changes[-2:]
-    ]
-    if plan.has_head_start:
-        branch = f"branched at epoch {plan.first_step / epoch:.2g}"
-        found.insert(0, branch if plan.first_step else "began with earlier weights")
-    found += ["weights edited"] * bool(plan.edits)
+    found = interventions(run.plan)
     if run.progress and run.progress.ending is Ending.STOPPED:
-        found.append(f"stopped at epoch {run.step / epoch:.2g} of {plan.settings.epochs:,}")
+        found.append(f"stopped in {position(run)}")
     return ", ".join(found)
 
 

@@ -56,6 +56,10 @@ class Server:
         return Path(self.output.name).read_text()
 
     @property
+    def folder(self) -> Path:
+        return Path(self.output.name).parent
+
+    @property
     def code(self) -> str:
         return str(re.findall(r"code=(\w+)", self.log)[0])
 
@@ -140,6 +144,7 @@ def upload(page: Page, name: str, content: bytes) -> None:
 
 def draw(page: Page, strokes: Sequence[Sequence[tuple[float, float]]], touch: bool = False) -> None:
     canvas = page.locator(".lab canvas")
+    canvas.wait_for()
     canvas.scroll_into_view_if_needed()
     box = canvas.bounding_box()
     assert box

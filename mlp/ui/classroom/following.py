@@ -25,9 +25,11 @@ DESTINATIONS = {
 def class_state(room: Room, owner: str) -> str:
     """When this changes, so must the owner's page."""
     rules, students = room.rules, room.roster.students
+    revoked = room.roster.revocations[owner]  # sending this is what cuts off a revoked browser
     if owner == LOCAL_OWNER:
-        return str(hash((repr(rules), *students.values())))
-    return str(hash((rules.summons, room.lab.allowance(owner), students.get(owner))))
+        return str(hash((revoked, repr(rules), *students.values())))
+    own = room.lab.allowance(owner), students.get(owner)
+    return str(hash((revoked, rules.has_ended, rules.summons, *own)))
 
 
 class ClassView:
