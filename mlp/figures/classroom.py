@@ -43,7 +43,11 @@ def pool_figure(dots: Sequence[Dot], values: Sequence[float], x_title: str) -> F
         trace("Diverged", blown, {"symbol": "x", "color": colours.POSITIVE}),
     ]
     powers = [math.log10(value) for value in values or [1]]
-    x_axis = {**LOG_AXIS, "nticks": 10, "range": [min(powers) - 0.15, max(powers) + 0.15]}
+    x_axis = {
+        **LOG_AXIS,
+        "dtick": 1 if max(powers) - min(powers) > 3 else "D2",
+        "range": [min(powers) - 0.15, max(powers) + 0.15],
+    }
     y_axis = {**ACCURACY_AXIS, "title": {"text": "Validation accuracy"}}
     y_axis["range"] = [stretched(0) - 0.1, stretched(1)]
     return chart(traces, f"{x_title} (log scale)", "", x_axis, y_axis, legend=True)

@@ -123,6 +123,7 @@ def run_status(run: Run | None, model: Model | None, sees_test: bool) -> dict[st
         "trouble": run.has_diverged or run.status is Status.FAILED,
         "progress": run.step / run.plan.total_steps,
         "step": run.step,
+        "is_blank": model is None,
         "unsaved": wording.unsaved_note(run),
         "guess": _guessing_accuracy(run.plan.settings),
         "findings": run_findings(run),

@@ -57,5 +57,6 @@ def follow_class(room: Room) -> None:
         if student := room.roster.students.get(owner):
             with st.container(key="nickname"):
                 show_text(student.nickname)
+    with st.container():
         if rules.is_paused and owner != LOCAL_OWNER:
             st.warning("Your teacher has paused the class.", icon=":material/pause_circle:")

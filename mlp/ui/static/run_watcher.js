@@ -15,6 +15,7 @@ export function watchRun(view, root, { question, onFrame }) {
     fill(find("header"), status);
     showFindings(root, status.findings, () => page);
     find(".guess").hidden = !status.guess;
+    root.classList.toggle("blank", Boolean(status.is_blank));
     find("progress").value = status.progress;
     find(".story").classList.toggle("trouble", Boolean(status.trouble));
   }
