@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test lint ready-made
+.PHONY: run test lint bench ready-made
 
 run: .venv/app-installed
 	$(BIN)/mlp-lab serve $(ARGS)
@@ -15,6 +15,14 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/dev-installed
+	$(INSTALL) '.[bench]'
+	$(BIN)/python -m benchmarks.epochs --cores 1
+	$(BIN)/python -m benchmarks.epochs
+	$(BIN)/python -m benchmarks.race --cores 1
+	$(BIN)/python -m benchmarks.race
+	$(BIN)/python -m benchmarks.start
 
 ready-made: .venv/app-installed
 	$(BIN)/python -m mlp.runs.rebuild

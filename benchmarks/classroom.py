@@ -75,7 +75,6 @@ def in_the_browser(page: Page) -> tuple[float, float]:
 
 def megabytes(server: Server) -> int:
     processes = [server.process, *server.workers]
-    print([(p.memory_info().rss >> 20, p.memory_full_info().pss >> 20) for p in processes])
     return round(sum(process.memory_info().rss for process in processes) / 1e6)
 
 
@@ -105,6 +104,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=30)
     parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--own-widths", action="store_true", help="as in a pooled experiment")
     options = parser.parse_args()
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
@@ -113,7 +113,10 @@ def main() -> None:
         page = browser.new_context(**PLAIN_PHONE).new_page()
         join(page, server, "Real")
         expect(status(page, "name")).not_to_be_empty(timeout=60_000)
-        students = [Student(server, seed) for seed in range(1, options.students + 1)]
+        students = [
+            Student(server, seed, 256 + seed * options.own_widths)
+            for seed in range(options.students)
+        ]
         for student in students:
             asyncio.run_coroutine_threadsafe(student.join(), loop).result()
         *trainers, doodler = students
@@ -135,6 +138,8 @@ def main() -> None:
                 json.dumps({k: round(v, 2) for k, v in figures.items()}),
                 flush=True,
             )
+        seen = [run for student in students for run in student.runs_seen]
+        print(f"{len(seen)} runs, of which {len(seen) - len(set(seen))} were shown to two students")
         print(*{error for student in students for error in student.errors}, sep="\n")
 
 

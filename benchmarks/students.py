@@ -28,8 +28,9 @@ class Record:
 
 
 class Student:
-    def __init__(self, server: Server, seed: int) -> None:
-        self._server, self._seed = server, seed
+    def __init__(self, server: Server, seed: int, width: int) -> None:
+        self._server, self._seed, self._width = server, seed, width
+        self.runs_seen: set[str] = set()
         self.traffic: list[tuple[float, int]] = []  # bytes, both ways
         self.errors: list[str] = []
         self.is_idle = False
@@ -54,7 +55,9 @@ class Student:
             record = Record(time.perf_counter())
             clicking = asyncio.create_task(self._rerun(click=self._button))
             while True:
-                shown = (await self._ask(view, {})).get("status", {})
+                frame = await self._ask(view, {})
+                shown = frame.get("status", {})
+                self.runs_seen |= {frame.get("series", "")} - {""}
                 if not shown.get("name", "").startswith(f"Run {self._runs} ("):
                     continue
                 if shown["step"] > step:
@@ -63,7 +66,8 @@ class Student:
                 if shown["trouble"] or shown["message"].startswith("Finished"):
                     break
                 await asyncio.sleep(1 / 60)  # a browser asks again at its next paint
-        # Each student has a width of their own, so another's run would be noticed.
+        if len(self.runs_seen) != self._runs:
+            self.errors.append(f"Student {self._seed} lost a run, or saw another's")
         if f"({self._width}-128 " not in shown["name"] or float(shown["accuracy"][:-1]) < 97:
             self.errors.append(f"Student {self._seed} was shown {shown}")
         await clicking
@@ -78,10 +82,6 @@ class Student:
             async with await self._open("/lab/live/draw") as view:
                 while time.perf_counter() < until:
                     await self._draw_a_seven(view, waits)
-
-    @property
-    def _width(self) -> int:
-        return 256 + (self._seed + 1) // 2 * (1 if self._seed % 2 else -1)
 
     async def _draw_a_seven(self, view: ClientConnection, waits: list[float]) -> None:
         for points in range(6, len(PEN) + 1, 6):
@@ -112,7 +112,9 @@ class Student:
         """Runs a page's script. Returns the id of the Train button."""
         request, button = BackMsg(), ""
         request.rerun_script.page_name = page
-        request.rerun_script.query_string = "" if page else f"preset=quick&hidden={self._width},128"
+        request.rerun_script.query_string = (
+            "" if page else f"preset=quick&hidden={self._width},128&seed={self._seed}"
+        )
         request.rerun_script.cached_message_hashes.extend(self._cached)
         if click:
             request.rerun_script.widget_states.widgets.add(id=click, trigger_value=True)

@@ -47,13 +47,15 @@ class Door:
         )
         with self._lock:
             self._check_rate(address)
+            if rules.has_ended:
+                raise LabError("This class has ended.")
             if (student := self._rejoining.pop(code, "")) in roster.students:
                 roster.revoke_passes(student)
                 self._room.announce()
                 return roster.issue_pass(student)
             if not _same(code, rules.code):
                 raise self._wrong_guess(address, "That is not this class's code.")
-        if rules.has_ended or not rules.is_open:
+        if not rules.is_open:
             raise LabError("Joining is closed. Ask your teacher to open it.")
         return roster.issue_pass(self._room.enrol(nickname).id)
 

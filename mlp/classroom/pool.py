@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from itertools import count, islice
 
+import numpy as np
+
 from mlp.training.settings import Settings
 
 SETTINGS = ("lr", "hidden")
@@ -22,7 +24,7 @@ def _values(setting: str, base: Settings) -> Iterator[str]:
             yield str(round(_between(NARROWEST, WIDEST, share)))
         else:
             lr = base.lr * _between(LOWEST_RATE_SHARE, HIGHEST_RATE_SHARE, share)
-            yield f"{float(f'{min(max(lr, 1e-6), 1000):.2g}'):g}"
+            yield np.format_float_positional(float(f"{min(max(lr, 1e-6), 1000):.2g}"), trim="-")
 
 
 def _between(low: float, high: float, share: float) -> float:

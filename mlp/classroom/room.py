@@ -32,6 +32,7 @@ STUDENT = Allowance(
     upload_bytes=10 * 10**6,
     photo_bytes=20 * 10**6,
     detail=Detail.BRIEF,
+    saved_on_request=(),
     seconds_between_pictures=1.5,
 )
 
@@ -44,7 +45,8 @@ class Room:
         self.present = Counter[str]()  # each student's open pages
         self._lock = threading.RLock()
         self._watchers: list[Callable[[], object]] = []
-        self._obeyed = dict.fromkeys(self.roster.students, self.rules.summons)
+        # The last summons that reached each student, so that a reload does not repeat it.
+        self.obeyed = Counter(dict.fromkeys(self.roster.students, self.rules.summons))
         self._apply()
 
     def owner_of(self, token: str) -> str | None:
@@ -60,12 +62,6 @@ class Room:
             return adjust(rules.settings, {rules.pooled: rules.pool_values[student]})
         return rules.settings
 
-    def is_summoned(self, student: str) -> bool:
-        """True once for each summons, so that a student can then go elsewhere."""
-        with self._lock:
-            obeyed, self._obeyed[student] = self._obeyed.get(student, 0), self.rules.summons
-            return obeyed < self.rules.summons
-
     def change(self, **changes: Any) -> None:
         with self._lock:
             write_rules(rules := replace(self.rules, **changes))
@@ -74,21 +70,24 @@ class Room:
 
     def send_everyone(self, page: str, lesson: str = "", **changes: Any) -> None:
         with self._lock:
-            lesson = lesson or self.rules.lesson
+            changes = {"brings_handout": False, "tallied": lesson or self.rules.tallied} | changes
             self.change(summons=self.rules.summons + 1, page=page, lesson=lesson, **changes)
 
     def hand_out(self, settings: Settings, locked: Sequence[str]) -> None:
-        ended_pool: dict[str, Any] = {"is_pooling": False, "pooled": "", "pool_values": {}}
-        self._send_to_train(self._for_the_class(settings), locked=list(locked), **ended_pool)
+        self._send_to_train(self._for_the_class(settings), locked=list(locked), is_pooling=False)
 
     def start_pool(self, setting: str) -> None:
         """On the handout's settings."""
         with self._lock:
+            if setting == "hidden":
+                STUDENT.check(adjust(self.rules.settings, {setting: pool.WIDEST}))
             values: dict[str, str] = {}
             for student in self.roster.students:
                 values[student] = pool.next_value(setting, self.rules.settings, values.values())
             pooling = {"pooled": setting, "pool_values": values, "is_pooling": True}
-            self._send_to_train(self.rules.handout, projected="pool", **pooling)
+            self._send_to_train(
+                self.rules.handout, projected="pool", pool_base=self.rules.handout, **pooling
+            )
 
     def enrol(self, nickname: str) -> Student:
         with self._lock:
@@ -108,6 +107,11 @@ class Room:
         self.roster.remove(student)
         self.change(pool_values={s: v for s, v in self.rules.pool_values.items() if s != student})
         self._erase_work(student)
+        self.forget_fine_tuning()
+
+    def forget_fine_tuning(self) -> None:
+        """When a drawing that it may have learnt from is removed."""
+        self.lab.delete(self.lab.runs(CLASS_OWNER, "draw"))
 
     def end(self) -> None:
         """Nobody can get in until it is reopened, but nothing is erased."""
@@ -123,7 +127,7 @@ class Room:
         self.roster.revoke_passes(LOCAL_OWNER, but=teachers_token)
         with self._lock:
             self.rules = Rules()
-            self._obeyed.clear()
+            self.obeyed.clear()
             self.change()
 
     @contextmanager
@@ -151,7 +155,7 @@ class Room:
 
     def _send_to_train(self, handout: Link, **changes: Any) -> None:
         page = "playground" if handout["preset"] == "playground" else "train"
-        self.send_everyone(page, handout=handout, **changes)
+        self.send_everyone(page, handout=handout, brings_handout=True, **changes)
 
     def _for_the_class(self, settings: Settings) -> Link:
         STUDENT.check(settings)

@@ -34,8 +34,12 @@ class Rules:
     summons: int = 0
     page: str = ""
     lesson: str = ""
+    brings_handout: bool = False
+
+    tallied: str = ""  # the lesson whose guesses are shown
 
     pooled: str = ""  # the setting of which each student has their own value
+    pool_base: Link = field(default_factory=dict)  # the rest of their settings
     pool_values: dict[str, str] = field(default_factory=dict)  # by student
     is_pooling: bool = False
 

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from mlp.classroom.room import Room
 from mlp.classroom.roster import Student
 from mlp.runs.run import Run
 from mlp.spreadsheets import csv_bytes
-from mlp.training.presets import adjust
+from mlp.training.presets import settings_of_link
 from mlp.training.progress import Ending
 from mlp.training.settings import SETTINGS, data_name
 
@@ -16,18 +17,20 @@ from mlp.training.settings import SETTINGS, data_name
 class Standing(NamedTuple):
     student: Student
     latest: Run | None
-    best: float | None  # validation accuracy
+    best: Run | None
+    is_training: bool
 
 
 def standings(room: Room) -> list[Standing]:
-    """Best first. Only runs on the class's data count, and only if they started from nothing."""
-    handout, found = room.rules.settings, []
+    """Best first, by validation accuracy."""
+    data, found = room.rules.settings.data, []
     for student in room.roster.students.values():
-        runs = room.lab.runs(student.id, "playground" if handout.has_points else "train")
-        fair = [r for r in runs if r.plan.settings.data == handout.data and _is_own_work(r, runs)]
-        best = max((run.accuracy for run in fair if run.accuracy is not None), default=None)
-        found.append(Standing(student, runs[-1] if runs else None, best))
-    return sorted(found, key=lambda each: -1 if each.best is None else each.best, reverse=True)
+        runs = room.lab.runs(student.id)
+        watched = [run for run in runs if run.label.page in ("train", "playground")]
+        best = max((run for run in watched if _counts(run, data)), key=_accuracy, default=None)
+        is_training = any(run.needs_slice for run in runs)
+        found.append(Standing(student, watched[-1] if watched else None, best, is_training))
+    return sorted(found, key=lambda each: _accuracy(each.best), reverse=True)
 
 
 def pooled_runs(room: Room) -> list[tuple[Student, str, Run | None]]:
@@ -35,7 +38,7 @@ def pooled_runs(room: Room) -> list[tuple[Student, str, Run | None]]:
     rules, found = room.rules, []
     for student in room.roster.students.values():
         if value := rules.pool_values.get(student.id):
-            wanted = adjust(rules.settings, {rules.pooled: value})
+            wanted = settings_of_link(rules.pool_base | {rules.pooled: value})
             runs = [
                 r for r in room.lab.runs(student.id) if r.plan.settings == wanted and _is_plain(r)
             ]
@@ -70,12 +73,18 @@ def _result_rows(room: Room) -> Iterator[list[object]]:
             ]
 
 
-def _is_own_work(run: Run, runs: list[Run]) -> bool:
-    """Not descended from an uploaded model, whose weights could be anyone's."""
-    by_id = {each.id: each for each in runs}
-    while run.label.parent in by_id:
-        run = by_id[run.label.parent]
-    return not run.label.parent
+def _counts(run: Run, data: str) -> bool:
+    """On the class's data, within today's locks, and not from weights that could be anyone's."""
+    settings = run.plan.settings
+    rates = [replace(settings, lr=change.lr) for change in run.plan.changes]
+    if run.accuracy is None or settings.data != data or run.label.is_borrowed:
+        return False
+    goes_on = run.plan.has_head_start and not run.plan.first_step and run.allowance.locks(settings)
+    return not (goes_on or any(map(run.allowance.broken_locks, [settings, *rates])))
+
+
+def _accuracy(run: Run | None) -> float:
+    return -1 if run is None or run.accuracy is None else run.accuracy
 
 
 def _is_plain(run: Run) -> bool:

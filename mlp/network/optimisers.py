@@ -31,8 +31,8 @@ def adam(parameters: Tensor, gradient: Tensor, memory: Sequence[Tensor], rate: T
     mean, mean_square = memory  # running averages of g and of g²
     mean.lerp_(gradient, 1 - MOMENTUM)
     mean_square.lerp_(gradient.mul_(gradient), 1 - SQUARE_MOMENTUM)
-    typical_size = torch.sqrt(mean_square, out=gradient).add_(EPSILON)
-    direction = torch.div(mean, typical_size, out=gradient)
+    over_typical_size = torch.add(mean_square, EPSILON**2, out=gradient).rsqrt_()  # 1 / √(v + ε²)
+    direction = over_typical_size.mul_(mean)
     parameters.addcmul_(direction, rate, value=-1)
 
 

@@ -1,24 +1,41 @@
-"""The matrix product, by the fastest route that torch has for it."""
-
-import platform
+"""The matrix product and softmax, by the fastest routes that torch has for them."""
 
 import torch
 from torch import Tensor
 
-# torch's usual CPU library, MKL, runs at half speed on AMD processors. oneDNN, which it also
-# carries, does not, but costs about 10 µs a call, so small products stay where they are.
-_HAS_ONEDNN = platform.machine() in ("x86_64", "AMD64") and torch.backends.mkldnn.is_available()
-_ONEDNN_MIN_MULTIPLICATIONS = 2_000_000
+ONEDNN_FEWEST_MULTIPLICATIONS = 1_000_000  # it costs about 10 µs a call
+
+_matmul = torch.backends.mkldnn.matmul
 
 
 def product(A: Tensor, B: Tensor, plus: Tensor | None = None, out: Tensor | None = None) -> Tensor:
     """A @ B + plus, written into `out` if that is given."""
-    if (
-        A.numel() * B.shape[1] >= _ONEDNN_MIN_MULTIPLICATIONS
-        and _HAS_ONEDNN
-        and A.is_cpu
-        and A.dtype == torch.float32
-    ):
-        result: Tensor = torch.ops.mkldnn._linear_pointwise.default(A, B.T, plus, "none", [], "")
-        return result if out is None else out.copy_(result)
+    if A.numel() * B.shape[1] >= ONEDNN_FEWEST_MULTIPLICATIONS and _ONEDNN_IS_EXACT and A.is_cpu:
+        return _through_onednn(A, B, plus, out)
     return torch.mm(A, B, out=out) if plus is None else torch.addmm(plus, A, B, out=out)
+
+
+def softmax(scores: Tensor, dtype: torch.dtype | None = None) -> Tensor:
+    """Of each row. A row of ten is too short for vector instructions, so they go down columns."""
+    return scores.T.softmax(dim=0, dtype=dtype).T
+
+
+def _through_onednn(A: Tensor, B: Tensor, plus: Tensor | None, out: Tensor | None) -> Tensor:
+    """torch's usual CPU library, MKL, leaves AVX-512 unused on AMD processors. oneDNN does not.
+
+    torch hands it float32 products only when allowed to round them, which most processors can't.
+    """
+    usual, _matmul.fp32_precision = _matmul.fp32_precision, "bf16"
+    try:
+        return torch.mm(A, B, out=out) if plus is None else torch.addmm(plus, A, B, out=out)
+    finally:
+        _matmul.fp32_precision = usual
+
+
+def _is_exact() -> bool:
+    """A processor that does round them keeps to the usual route."""
+    fine = torch.full((256, 256), 1 + 2**-12, dtype=torch.float32)
+    return torch.equal(_through_onednn(fine, torch.eye(256, dtype=torch.float32), None, None), fine)
+
+
+_ONEDNN_IS_EXACT = torch.backends.cpu.get_cpu_capability() == "AVX512" and _is_exact()

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from mlp.network.layers import Network
-from mlp.network.products import product
+from mlp.network.products import product, softmax
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ def backward(network: Network, trace: Trace, targets: Tensor, gradient: Network)
     A row of `targets` holds the probabilities wanted: 1 for the true class, unless smoothed.
     """
     # For softmax, the loss's derivative by the scores is simply got - wanted.
-    probabilities = trace.scores.softmax(dim=1, dtype=targets.dtype)
-    errors = ((probabilities - targets) / len(targets)).to(trace.scores.dtype)
+    probabilities = softmax(trace.scores, targets.dtype)
+    errors = ((probabilities - targets) / targets.shape[0]).to(trace.scores.dtype)
     for layer, dZ in backpropagate(network, trace, errors):
         product(trace.inputs[layer].T, dZ, out=gradient.weights[layer])  # dW = Xᵀ dZ
         torch.sum(dZ, dim=0, out=gradient.biases[layer])

@@ -31,6 +31,7 @@ class Allowance:
     upload_bytes: int = 10**9
     photo_bytes: int = 10**9
     detail: Detail = Detail.FULL
+    saved_on_request: tuple[str, ...] = ("playground", "lesson")  # the pages whose runs are
     seconds_between_pictures: float = 0  # of the weights, which are most of what a page is sent
 
     sees_test: bool = True
@@ -44,10 +45,12 @@ class Allowance:
             return {}
         return {name: getattr(self.given, name) for name in self.locked}
 
+    def broken_locks(self, settings: Settings) -> list[str]:
+        return [n for n, value in self.locks(settings).items() if getattr(settings, n) != value]
+
     def check_locks(self, settings: Settings) -> None:
-        for name, value in self.locks(settings).items():
-            if getattr(settings, name) != value:
-                raise LabError(f"Your teacher has locked {SETTINGS[name].label}.")
+        for name in self.broken_locks(settings):
+            raise LabError(f"Your teacher has locked {SETTINGS[name].label}, and this run differs.")
 
     def check(self, settings: Settings) -> None:
         self.check_locks(settings)

@@ -34,7 +34,6 @@ from mlp.training.plan import Plan
 from mlp.training.settings import Settings
 
 EVERYONE = "*"  # whose runs a teacher watches
-SAVED_ON_REQUEST = ("playground", "lesson")
 PASSING_RUNS_KEPT = 12  # of those that are not saved, for each owner and page
 MODEL_BYTES_IN_MEMORY = 110 * 10**6
 
@@ -105,6 +104,7 @@ class Lab:
             plan, head_start, history = plan_branch(model, step, parent.checkpoint(step), settings)
         page = "playground" if settings.has_points else "train"
         label = Label(owner=parent.owner, page=page, parent=parent.id, pace=pace, is_paused=paused)
+        label = replace(label, is_borrowed=parent.label.is_borrowed)
         return self._start_alone(label, plan, head_start, history)
 
     def start_together(self, owner: str, page: str, trials: Sequence[Trial]) -> list[Run]:
@@ -137,7 +137,9 @@ class Lab:
     def adopt(self, owner: str, model: Model, name: str) -> Run:
         """Keep an uploaded model as a run that has ended."""
         replace(self.allowance(owner), locked=()).check(model.settings)
-        label = Label(owner=owner, page="upload", name=tidy_name(name), detail=Detail.SWEEP)
+        label = Label(
+            owner=owner, page="upload", name=tidy_name(name), detail=Detail.SWEEP, is_borrowed=True
+        )
         with self._changed:
             self._make_way(owner, "upload", keep=0)
             return self._add(label, model.plan, prepare=lambda run: run.take_over(model))
@@ -228,7 +230,9 @@ class Lab:
             plan = replace(plan, hardware=replace(plan.hardware, device="cpu"))
         earlier = self.latest(label.owner, label.page)
         label = replace(label, number=earlier.label.number + 1 if earlier else 1)
-        is_kept = self._saves and not label.page.startswith(SAVED_ON_REQUEST)
+        is_kept = self._saves and not label.page.startswith(
+            self.allowance(label.owner).saved_on_request
+        )
         run = Run(label, plan, self._holdings(label), self._shared, is_kept)
         try:
             if prepare:

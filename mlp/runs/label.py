@@ -28,6 +28,7 @@ class Label:
     name: str = ""  # given by its owner
     trial: dict[str, str] = field(default_factory=dict)  # its place in a sweep or a lesson
     parent: str = ""  # the id of the run whose weights it started from
+    is_borrowed: bool = False  # its weights, or an ancestor's, were uploaded
     detail: Detail = Detail.FULL
     created: float = field(default_factory=time.time)
     pace: str = DEFAULT_PACE

@@ -166,15 +166,18 @@ class Run:
             self.goal = self.step
 
     def resume(self) -> None:
+        self._check_locks(self.lr)
         with self._command():
             self.goal = self.plan.total_steps
 
     def one_step(self) -> None:
+        self._check_locks(self.lr)
         with self._command():
             self.goal = self._next_halt() + 1
 
     def one_epoch(self) -> None:
         """Train to the end of the epoch, then pause."""
+        self._check_locks(self.lr)
         with self._command():
             epoch = self.plan.steps_per_epoch
             self.goal = (self._next_halt() // epoch + 1) * epoch
@@ -196,7 +199,7 @@ class Run:
             self.is_kept = True
 
     def change_rate(self, lr: float) -> None:
-        self.allowance.check_locks(replace(self.plan.settings, lr=lr))
+        self._check_locks(lr)
         with self._command():
             self._next_rate = SETTINGS["lr"].read("lr", lr)
 
@@ -284,6 +287,9 @@ class Run:
         self.device_name, self._overhead_seconds = result.device_name, result.overhead_seconds
         self._recent_steps.append((time.perf_counter(), self.step))
         self.losses_in_a_row = 0
+
+    def _check_locks(self, lr: float) -> None:
+        self.allowance.check_locks(replace(self.plan.settings, lr=lr))
 
     def _next_halt(self) -> int:
         """Quick clicks add up: each counts from where the one before will end."""

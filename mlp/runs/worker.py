@@ -86,7 +86,7 @@ def _tie_to_server(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
     # oneDNN keeps code for each shape of product, which for a class would grow by 250 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "384")
+        os.environ.setdefault(cache, "96")
     if hasattr(os, "nice"):
         os.nice(10)  # so that pages stay quick while every core is training
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()

@@ -1,6 +1,6 @@
 """The settings' widgets, kept in step with the page's address."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -70,7 +70,7 @@ class Controls:
         if notice := state.pop("notice", None):
             st.toast(notice, icon=":material/info:", duration="long")
         if locks := self._locks():
-            st.caption(_lock_note(list(locks)), width="content")
+            st.caption(_lock_note(list(locks), self.key), width="content")
         for problem in state.get(self.key("link problems"), ()):
             show_problem(f"Part of this link was left out. {problem}")
         try:
@@ -216,9 +216,10 @@ class Controls:
             st.number_input(label, step=step, format="%d" if kind.whole else "%g", **common)
 
 
-def _lock_note(names: Sequence[str]) -> str:
+def _lock_note(names: Sequence[str], key: Callable[[str], str]) -> str:
     if len(names) == len(SETTINGS):
-        return ":material/lock: Your teacher has chosen your settings. Press Train."
+        yours = f"hidden layers **{state[key('hidden')]}**, rate **{state[key('lr')]}**"
+        return f":material/lock: Your teacher has chosen your settings: {yours}. Press Train."
     return f":material/lock: Locked by your teacher: {', '.join(SETTINGS[n].label for n in names)}."
 
 

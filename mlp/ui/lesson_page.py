@@ -83,7 +83,8 @@ def _ask_for_a_guess(lesson: Lesson, has_run: bool, is_running: bool) -> str | N
                 type="secondary" if has_run else "primary",
                 icon=":material/science:",
                 on_click=attempting(_run_experiment, lesson),
-                disabled=is_running,
+                disabled=is_running
+                or (_is_student() and (guess is None or session.allowance().is_held)),
             )
         show_attempt()
     return guess

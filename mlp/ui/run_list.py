@@ -16,7 +16,7 @@ from mlp.runs.run import Run, Status
 from mlp.runs.sweeps import Sweep, sweeps_of
 from mlp.storage import write_whole
 from mlp.ui import session, wording
-from mlp.ui.components import attempt, show_attempt, show_text
+from mlp.ui.components import attempt, attempting, show_attempt, show_text
 from mlp.ui.downloads import run_downloads
 from mlp.ui.rewind import can_rewind, open_rewound
 
@@ -82,7 +82,9 @@ def _run_card(run: Run) -> None:
     if not run.is_kept:
         st.button("Save", f"keep {run.id}", icon=":material/save:", on_click=run.keep)
     if run.status is Status.PAUSED:
-        st.button("Resume", f"resume {run.id}", icon=":material/resume:", on_click=run.resume)
+        st.button(
+            "Resume", f"resume {run.id}", icon=":material/resume:", on_click=attempting(run.resume)
+        )
     if has_data and can_rewind(run) and st.button("Go on or branch", f"branch {run.id}"):
         open_rewound(run)
     if (

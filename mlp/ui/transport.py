@@ -96,7 +96,7 @@ def _command(
     if run and run.is_active:
         if not keeps_rewind:
             rewind.forget_rewind()
-        command(run)
+        attempt(lambda: command(run))
 
 
 def _train(controls: Controls, paused: bool = False) -> None:

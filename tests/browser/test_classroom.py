@@ -287,6 +287,8 @@ def test_guesses_and_handwriting(server, teacher, student):
     expect(ada.locator(".st-key-explanation")).to_be_visible()
     expect(bob.locator(".st-key-explanation")).to_have_count(0)
     click(bob, "Run the experiment")
+    expect(bob.locator(".st-key-explanation")).to_be_visible()
+    expect(ada.locator(".results")).not_to_contain_text(re.compile("done|finished"))
     expect(bob.locator(".results")).to_have_text(ada.locator(".results").text_content())
 
     section(teacher, "Handwriting")

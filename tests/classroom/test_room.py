@@ -25,7 +25,11 @@ def test_locks_hold_however_a_run_is_asked_for(room, lab):
     ada = room.enrol("Ada").id
     earlier = settled(lab.start(ada, small(lr=0.1), "full"))
     upload = lab.adopt(ada, earlier.model(), "a file")
+    paused = lab.start(ada, adjust(small(), {"lr": 0.1}), paused=True)
+    assert standings(room)[0].best is earlier
     room.hand_out(small(), ["lr"])
+    with pytest.raises(mlp.LabError, match="locked"):
+        paused.resume()
     run = lab.start(ada, small(seed=5), "slow")
     for way in (
         lambda: lab.start(ada, small(lr=0.1)),
@@ -36,6 +40,7 @@ def test_locks_hold_however_a_run_is_asked_for(room, lab):
     ):
         with pytest.raises(mlp.LabError, match="locked"):
             way()
+    assert standings(room)[0].best is None  # the earlier run breaks the lock
     run.stop()
     lab.start(ada, adjust(preset_settings("playground"), {"epochs": 1}), page="playground")
 
@@ -72,7 +77,7 @@ def test_an_uploaded_model_cannot_top_the_ranking(room, lab, quick_model):
     settings = replace(quick_model.settings, train_size=100, lr=1e-6)
     settled(lab.start_from(lab.adopt(bob, quick_model, "found"), None, settings, "full"))
     assert [(s.student.id, s.best) for s in standings(room)] == [
-        (ada, honest.accuracy),
+        (ada, honest),
         (bob, None),
     ]
 

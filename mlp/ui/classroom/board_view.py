@@ -1,5 +1,6 @@
 """The teacher's live charts: everyone's runs, the pooled experiment, and a lesson's guesses."""
 
+from statistics import mode
 from typing import Any
 
 from mlp.classroom.guesses import tally
@@ -32,17 +33,22 @@ class BoardView:
 
 def _everyone(room: Room) -> Frame:
     ranked = standings(room)
-    curves, rows, stuck = [], [], 0
-    for place, (student, run, best) in enumerate(ranked, start=1):
+    curves, rows, stuck, reveals_test = [], [], 0, room.rules.reveals_test
+    usual_data = mode([each.latest.plan.settings.data for each in ranked if each.latest] or [""])
+    for place, (student, run, best, is_training) in enumerate(ranked, start=1):
         name, trouble = room.name_of(student), _trouble(run)
         stuck += bool(trouble)
-        if run:
+        if run and run.plan.settings.data == usual_data:
             curves.append((student.seat, name, (run.plan, _thinned(run.history))))
+        is_sweeping = is_training and not (run and run.needs_slice)
+        test = best and best.progress and best.progress.test
         cells = [
             f"{place}. {name}" if best is not None else name,
             wording.shape(run.plan.settings) if run else MISSING,
-            trouble or _activity(run, is_here=room.present[student.id] > 0),
-            MISSING if best is None else f"{best:.2%}",
+            trouble
+            or ("in a sweep" if is_sweeping else _activity(run, room.present[student.id] > 0)),
+            MISSING if best is None else f"{best.accuracy:.2%}",
+            *[f"{test.accuracy:.2%}" if test else MISSING] * reveals_test,
         ]
         link = run and [student.id, run.id]
         colour = colours.series(student.seat - 1)
@@ -53,7 +59,7 @@ def _everyone(room: Room) -> Frame:
         trace["line"]["color"] = colours.series(seat - 1)
     return {
         "chart": chart,
-        "columns": ["Student", "Latest network", "Now", "Best"],
+        "columns": ["Student", "Latest network", "Now", "Best", *["Its test"] * reveals_test],
         "rows": rows,
         "story": _headcount(room, ranked, stuck),
     }
@@ -63,7 +69,7 @@ def _headcount(room: Room, ranked: list[Standing], stuck: int) -> str:
     if not ranked:
         return "Nobody has joined yet."
     here = sum(room.present[each.student.id] > 0 for each in ranked)
-    training = sum(each.latest is not None and each.latest.needs_slice for each in ranked)
+    training = sum(each.is_training for each in ranked)
     data = data_name(room.rules.settings.data, ranked[0].student.id)
     return (
         f"{here} of {len(ranked)} here, {training} training, {stuck} stuck. "
@@ -119,7 +125,7 @@ def _pool(room: Room) -> Frame:
 
 def _guesses(room: Room) -> Frame:
     lessons = load_lessons()[0]
-    lesson = lessons.get(room.rules.lesson) or next(iter(lessons.values()))
+    lesson = lessons.get(room.rules.tallied) or next(iter(lessons.values()))
     counts = tally(lesson.id)
     answered = sum(counts[choice] for choice in lesson.choices)
     return {

@@ -12,7 +12,7 @@ from mlp.ui import session, wording
 from mlp.ui.classroom.following import DESTINATIONS
 from mlp.ui.components import attempting, live_view, show_attempt, show_text
 from mlp.ui.controls import PLAYGROUND, TRAIN
-from mlp.ui.pickers import choose
+from mlp.ui.pickers import choose, choose_several
 from mlp.ui.readers import reader_names
 
 SWITCHES = {
@@ -64,14 +64,16 @@ def handout_section(room: Room) -> None:
         chosen = offered[choose("Settings", {name: name for name in offered}, "handout")]
         show_text("", f"That is {_described(chosen)}. For others, set up your own Train page.")
         locked = list(SETTINGS)
-        if not st.checkbox("Lock every setting"):
-            names = [name for name in SETTINGS if applies_to(chosen, name)]
-            locked = st.multiselect(
-                "Or lock these", names, format_func=lambda n: SETTINGS[n].label, placeholder="None"
-            )
+        has_all, key = len(rules.locked) == len(SETTINGS), f"locks {rules.locked}"
+        if not st.checkbox("Lock every setting", has_all, key=f"all {key}"):
+            names = {n: setting.label for n, setting in SETTINGS.items() if applies_to(chosen, n)}
+            first = [] if has_all else rules.locked
+            locked = choose_several("Or lock these", names, key, first, placeholder="None")
         hand_out = attempting(room.hand_out, chosen, locked)
         st.button("Hand out", type="primary", icon=":material/send:", on_click=hand_out)
-        st.caption("Everyone is taken to these settings. Hand them out again to lift the locks.")
+        st.caption(
+            "Everyone is taken to these settings. To lift a lock, take it out and hand out again."
+        )
 
 
 def pool_section(room: Room) -> None:
@@ -83,7 +85,7 @@ def pool_section(room: Room) -> None:
             )
         if room.rules.is_pooling:
             end = attempting(lambda: room.change(is_pooling=False))
-            st.button("Unlock their settings", on_click=end)
+            st.button("End the experiment", on_click=end)
         project_button(room, "pool")
     _board(room, "pool")
 
@@ -92,9 +94,9 @@ def guesses_section(room: Room) -> None:
     lessons = load_lessons()[0]
     with st.container(horizontal=True, vertical_alignment="center"):
         state["tallied"] = (
-            room.rules.lesson if room.rules.lesson in lessons else next(iter(lessons))
+            room.rules.tallied if room.rules.tallied in lessons else next(iter(lessons))
         )
-        change = attempting(lambda: room.change(lesson=state["tallied"]))
+        change = attempting(lambda: room.change(tallied=state["tallied"]))
         chosen = choose(
             "Lesson", _lesson_names(""), "tallied", label_visibility="collapsed", on_change=change
         )
@@ -149,4 +151,4 @@ def _described(settings: Settings) -> str:
         f"{SETTINGS[name].label}: {wording.value(settings, name, LOCAL_OWNER)}"
         for name in differences(preset.settings, settings)
     ]
-    return ", ".join([preset.label, *changed])
+    return ", ".join([preset.label] * (settings.has_digits or settings.has_points) + changed)

@@ -10,8 +10,9 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from mlp.classroom.door import TooManyGuessesError
-from mlp.classroom.roster import LONGEST_NICKNAME
+from mlp.classroom.roster import LONGEST_NICKNAME, Student
 from mlp.errors import LabError
+from mlp.storage import LOCAL_OWNER
 from mlp.ui import session
 from mlp.ui.assets import STATIC
 
@@ -29,10 +30,13 @@ def join_link() -> str:
 
 
 async def _join(request: Request) -> Response:
-    if session.admitted(request):
+    room, code = session.room(), request.query_params.get("code", "")
+    owner = session.admitted(request)
+    if room is None or owner == LOCAL_OWNER or (owner and code == room.rules.code):
         return RedirectResponse("/", 303)
-    if request.method != "POST":
-        return _form(request.query_params.get("code", ""))
+    if request.method != "POST":  # someone who is in may come here for a rejoin code, or to swap
+        holder = room.roster.owner_of(request.cookies.get(session.COOKIE, ""))
+        return _form(code, known=room.roster.students.get(holder or ""))
     typed = dict(parse_qsl((await request.body()).decode(errors="replace")))
     code, nickname = typed.get("code", ""), typed.get("nickname", "")
     try:
@@ -67,11 +71,14 @@ def _enter(request: Request, token: str, page: str) -> Response:
     return response
 
 
-def _form(code: str = "", nickname: str = "", error: LabError | None = None) -> Response:
+def _form(
+    code: str = "", nickname: str = "", error: LabError | None = None, known: Student | None = None
+) -> Response:
     has_ended = (room := session.room()) and room.rules.has_ended
     page = Template((STATIC / "join.html").read_text(encoding="utf-8")).substitute(
         code=escape(code[:20]),
         nickname=escape(nickname[: 2 * LONGEST_NICKNAME]),
+        known=escape(f"Go on as {known.nickname}" if known else ""),
         longest=LONGEST_NICKNAME,
         problem=escape(str(error or ("This class has ended." if has_ended else ""))),
     )

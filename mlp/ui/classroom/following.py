@@ -9,6 +9,7 @@ from mlp.storage import LOCAL_OWNER
 from mlp.training.presets import link_to
 from mlp.ui import session
 from mlp.ui.components import live_view, show_text
+from mlp.ui.rewind import forget_rewind
 from mlp.ui.run_frames import Differences
 
 DESTINATIONS = {
@@ -29,7 +30,7 @@ def class_state(room: Room, owner: str) -> str:
     if owner == LOCAL_OWNER:
         return str(hash((revoked, repr(rules), *students.values())))
     own = room.lab.allowance(owner), students.get(owner)
-    return str(hash((revoked, rules.has_ended, rules.summons, *own)))
+    return str(hash((revoked, rules.has_ended, rules.hides_names, rules.summons, *own)))
 
 
 class ClassView:
@@ -45,18 +46,20 @@ def follow_class(room: Room) -> None:
     """On every page, before its own script."""
     owner, rules = session.owner(), room.rules
     state = class_state(room, owner)
-    if owner != LOCAL_OWNER and room.is_summoned(owner):
+    obeyed = st.session_state.setdefault("summons", room.obeyed[owner])
+    if owner != LOCAL_OWNER and obeyed < rules.summons:
+        st.session_state["summons"] = room.obeyed[owner] = rules.summons
         query = {"lesson": rules.lesson} if rules.page == "learn" else {}
-        handout = room.handout_for(owner)
-        if rules.page == ("playground" if handout.has_points else "train"):
-            query = link_to(handout)
+        if rules.brings_handout:
+            query = link_to(room.handout_for(owner))
+            forget_rewind()
             st.session_state.pop("address", None)  # so that even the same link is loaded afresh
         st.switch_page(f"pages/{rules.page}.py", query_params=query)
     with st.container(key="class-bar"):
         live_view("class", state=state)
         if student := room.roster.students.get(owner):
             with st.container(key="nickname"):
-                show_text(student.nickname)
+                show_text(room.name_of(student))
     with st.container():
         if rules.is_paused and owner != LOCAL_OWNER:
             st.warning("Your teacher has paused the class.", icon=":material/pause_circle:")

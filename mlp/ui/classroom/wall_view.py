@@ -34,7 +34,11 @@ class WallView:
         approved = [sample for sample in everything if sample.is_approved]
         waiting = [s for s in everything if not s.is_approved and request.get("is_console")]
         answers = model.predict(handwriting.as_examples(approved).inputs) if approved else []
-        wrong = {s.id: a for s, a in zip(approved, answers, strict=True) if a != str(s.label)}
+        wrong = {
+            s.id: f"{s.label}→{a}"
+            for s, a in zip(approved, answers, strict=True)
+            if a != str(s.label)
+        }
         validation = model.progress.validation or score(
             model.network, model.scaling, mnist().validation
         )
@@ -67,6 +71,8 @@ class WallView:
     def _obey(self, request: dict[str, Any], model: Model, name: str) -> None:
         """Each command is taken out, since an unanswered request is put again."""
         if (number := whole_number(request.pop("remove", None), 2**63)) is not None:
+            if any(each.id == number and each.is_approved for each in handwriting.samples()):
+                self._room.forget_fine_tuning()
             handwriting.remove_sample(number)
         elif (number := whole_number(request.pop("approve", None), 2**63)) is not None:
             handwriting.approve(number)
