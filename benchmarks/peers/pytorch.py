@@ -21,7 +21,7 @@ def plain(settings: Settings) -> Result:
         (X.to(device), y.to(device)) for X, y in prepared(settings)
     )
     model = _network(settings)
-    for layer in model[::2]:
+    for layer in list(model)[::2]:
         nn.init.xavier_uniform_(layer.get_parameter("weight"), settings.init_scale)
         nn.init.zeros_(layer.get_parameter("bias"))
     optimiser = _optimiser(model.to(device), settings)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
+import psutil
 import torch
 
 from mlp.runs.slices import Slice, SliceResult, forget_when_idle, run_slice
@@ -19,6 +20,7 @@ from mlp.training.trainer import Trainer
 
 MOST_WORKERS = 2  # each costs about 300 MB
 SLICE_DEADLINE_SECONDS = 120.0
+LOW_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10)  # Windows has its own scale
 
 
 class WorkerLostError(Exception):
@@ -74,7 +76,12 @@ class LocalWorker:
     def _start(self) -> None:
         spawn = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
+        others = multiprocessing.active_children()
         self._pid = self._pool.submit(_warm_up, self._owns_gpu)
+        # Pages come first, while the workers start and while every core is training.
+        for process in set(multiprocessing.active_children()).difference(others):
+            with suppress(psutil.Error):
+                psutil.Process(process.pid).nice(LOW_PRIORITY)
 
 
 def local_workers(scratch: Path, deadline: float) -> list[Worker]:
@@ -87,8 +94,6 @@ def _tie_to_server(scratch: Path) -> None:
     # oneDNN keeps code for each shape of product, which for a class would grow by 250 MB.
     for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
         os.environ.setdefault(cache, "96")
-    if hasattr(os, "nice"):
-        os.nice(10)  # so that pages stay quick while every core is training
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
     threading.Thread(target=forget_when_idle, daemon=True).start()
 

@@ -49,7 +49,7 @@ def _student(room: Room, student: Student) -> None:
             st.button("Remove them, and erase their work", type="primary", on_click=remove)
     whose, code = state.get("rejoin code", ("", ""))
     if whose == student.id:
-        about = f"They type it as the class code, at /join. It works once, for {REJOIN_MINUTES} minutes."
+        about = f"They type it as the class code at /join, once, within {REJOIN_MINUTES} minutes."
         show_text(f"Rejoin code {code}", about)
 
 
