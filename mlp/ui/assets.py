@@ -20,14 +20,14 @@ ADDRESS = f"lab/{zlib.crc32(b''.join(_contents)):x}"
 
 
 @cache
-def _packed_plotly() -> bytes:
+def packed_plotly() -> bytes:
     return gzip.compress((files(plotly) / "package_data/plotly.min.js").read_bytes(), 6)
 
 
 def _send_plotly(request: Request) -> Response:
     """Packed once, and not again for each of a class's phones. Every browser takes gzip."""
     headers = {"Content-Encoding": "gzip", "Cache-Control": "private, max-age=31536000, immutable"}
-    return Response(_packed_plotly(), headers=headers, media_type="text/javascript")
+    return Response(packed_plotly(), headers=headers, media_type="text/javascript")
 
 
 ROUTES = [

@@ -17,7 +17,7 @@ from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from mlp.errors import LabError
-from mlp.runs.lab import EVERYONE
+from mlp.runs.registry import EVERYONE
 from mlp.storage import CLASS_OWNER, LOCAL_OWNER
 from mlp.ui import session
 from mlp.ui.access import POLICY_VIOLATION

@@ -47,8 +47,10 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         print(problem, file=sys.stderr)
     gc.freeze()  # spares every later collection a walk through all of torch
     url = _announce_class() if session.room() else _announce()
+    loop = asyncio.get_running_loop()
+    loop.run_in_executor(None, assets.packed_plotly)  # while the browser is opening
     if not st.get_option("server.headless"):
-        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, url)
+        loop.run_in_executor(None, webbrowser.open, url)
     try:
         yield
     finally:

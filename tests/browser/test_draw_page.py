@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -111,7 +110,13 @@ def test_why_this_answer_and_switching_a_stage_off(visit):
     expect(page.locator("output")).to_have_text("3")
 
 
+def stored_files(server):
+    """Apart from the runs that earlier tests are still saving."""
+    return {path for path in server.folder.iterdir() if path.name != "lab.sqlite-journal"}
+
+
 def test_pictures_good_blank_and_broken(visit, server):
+    files = stored_files(server)
     page = visit("/draw")
     choose(page, "Network", "Ready-made")
 
@@ -129,7 +134,7 @@ def test_pictures_good_blank_and_broken(visit, server):
     expect(page.locator("output")).to_have_text("2027")
     upload(encoded(photo([], "shadow"), "JPEG"))
     expect(page.locator(".certainty")).to_have_text("There is no digit here.")
-    assert [path.name for path in Path(server.process.cwd()).iterdir()] == ["log"]
+    assert stored_files(server) == files
 
 
 def test_a_scribble_is_shown_as_doubtful(visit):

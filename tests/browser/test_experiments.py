@@ -78,7 +78,7 @@ def test_branch_compare_take_home_upload_and_delete(visit):
     page.keyboard.press("Escape")
     cards.first.get_by_text("Go on or branch").first.click()
     expect(page.locator(".st-key-rewind")).to_contain_text("Starting from mine")
-    expect(status(page, "name")).to_contain_text("企鹅")
+    expect(status(page, "name")).to_contain_text("mine")
     train(page, "Go on")
 
 
@@ -122,7 +122,7 @@ def test_a_table_from_upload_to_prediction_and_sweep(visit):
     go_to(page, "Compare")
     click(page, "Sweep")
     fill(page, "Values", "0.000001 0.003")
-    choose(page, "Seeds", "3")
+    choose(page, "Seeds", "10")
     click(page, "Start the sweep")
     expect(page.locator(".verdict")).to_contain_text("It is not luck: Learning rate: 0.003 beats")
 

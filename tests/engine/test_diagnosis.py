@@ -5,7 +5,7 @@ import pytest
 from mlp.training.diagnosis import diagnose
 from mlp.training.plan import Plan
 from mlp.training.presets import adjust, preset_settings
-from mlp.training.snapshots import take_snapshot
+from mlp.training.snapshots import layer_statistics
 from mlp.training.trainer import Trainer
 
 DEEP = (32,) * 8
@@ -20,7 +20,7 @@ def watch(preset, changes, until=10**9):
         while not trainer.progress.ending and trainer.progress.step < until:
             history += trainer.advance(int(1.15 * trainer.progress.step) + 1)
             history += trainer.measure()
-            layers = take_snapshot(0, trainer.network, trainer.scaling, trainer.examples).layers
+            layers = layer_statistics(trainer.network, trainer.scaling, trainer.examples)
             findings.append(diagnose(plan, trainer.progress, history, layers))
     return findings, history.points[-1].validation.accuracy
 

@@ -15,7 +15,7 @@ from mlp.training.history import MOST_POINTS, History, Point
 from mlp.training.plan import Plan
 from mlp.training.progress import Ending
 from mlp.training.settings import Settings
-from mlp.training.snapshots import MOST_SNAPSHOT_BYTES, snapshot_steps, take_snapshot
+from mlp.training.snapshots import MOST_SNAPSHOT_BYTES, layer_statistics, snapshot_steps
 from mlp.training.trainer import Trainer
 from tests.support import small, train_in_slices
 
@@ -162,15 +162,15 @@ def test_history_stays_bounded_and_keeps_both_ends():
 
 
 def test_snapshots_start_dense_and_respect_their_cap():
-    assert snapshot_steps(Plan.start(Settings()))[:5] == [0, 1, 2, 3, 4]
+    assert snapshot_steps(Plan.start(Settings()), 40)[:5] == [0, 1, 2, 3, 4]
     huge = Settings(hidden=(4096, 4096))
-    assert (len(snapshot_steps(Plan.start(huge))) + 1) * 4 * 20e6 < MOST_SNAPSHOT_BYTES
+    assert (len(snapshot_steps(Plan.start(huge), 40)) + 1) * 8 * 20e6 < MOST_SNAPSHOT_BYTES
 
 
 def test_snapshot_statistics_describe_each_layer():
     trainer = Trainer(Plan.start(small()))
     trainer.network.biases[0][:6] = -100
-    first, _, output = take_snapshot(0, trainer.network, trainer.scaling, trainer.examples).layers
+    first, _, output = layer_statistics(trainer.network, trainer.scaling, trainer.examples)
     assert first.stuck_share == 6 / 24
     assert first.weights == pytest.approx(trainer.network.weights[0].std().item(), rel=0.001)
     assert first.gradients > 0

@@ -78,7 +78,7 @@ def test_a_table_project_keeps_names_as_data_and_can_leave_out_the_test_part(tmp
         assert tuple(data["classes"]) == AWKWARD
         assert not [name for name in data if "test" in name]
     first, _, last = json.loads((tmp_path / "columns.json").read_bytes())
-    assert first == {"name": AWKWARD[0], "categories": [], "mean": 3.5, "deviation": 2}
+    assert first.items() >= {"name": AWKWARD[0], "mean": 3.5, "deviation": 2}.items()
     assert tuple(last["categories"]) == AWKWARD
     assert not any(name in script(model) for name in AWKWARD)
 

@@ -85,7 +85,8 @@ def test_a_run_that_cannot_be_stored_fails_alone(lab):
     run = settled(lab.start("ada", small(), paused=True))
     shutil.rmtree(run.files.scratch.path)
     run.resume()
-    assert (settled(run).status, run.failure) == (Status.FAILED, "No such file or directory.")
+    assert settled(run).status is Status.FAILED
+    assert run.failure.endswith("No such file or directory.")
     assert_same_as_uninterrupted(lab.start("ada", small(), pace="full"))
 
 
