@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 import psutil
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
 
 BROWSERS = (
     "chromium",
@@ -139,7 +139,11 @@ def go_to(page: Page, title: str) -> None:
 
 def upload(page: Page, name: str, content: bytes) -> None:
     file: Any = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-    page.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(file)
+    field = page.get_by_test_id("stFileUploaderDropzoneInput")
+    expect(field).to_have_count(
+        1, timeout=20_000
+    )  # an emptied uploader lingers until the script ends
+    field.set_input_files(file)
 
 
 def draw(page: Page, strokes: Sequence[Sequence[tuple[float, float]]], touch: bool = False) -> None:

@@ -1,5 +1,7 @@
 """The sections of the teacher's Class page."""
 
+from functools import partial
+
 import streamlit as st
 
 from mlp.classroom import pool
@@ -28,9 +30,10 @@ state = st.session_state
 def switches(room: Room) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="switches"):
         for name, (label, about) in SWITCHES.items():
-            state[name] = getattr(room.rules, name)  # it may have been changed on another device
-            flip = attempting(lambda name=name: room.change(**{name: state[name]}))
-            st.toggle(label, key=name, help=about, on_change=flip)
+            is_on = getattr(room.rules, name)
+            flip = attempting(partial(room.change, **{name: not is_on}))
+            # A new widget for each value, or a page that is behind could set the old one again.
+            st.toggle(label, is_on, f"{name} {is_on}", about, flip)
         st.link_button("Open the projector view", "projector", icon=":material/present_to_all:")
     show_attempt()
 
