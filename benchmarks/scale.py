@@ -26,7 +26,6 @@ from tests.browser.harness import (
     running_browser,
     running_server,
     status,
-    upload,
 )
 
 Times = dict[str, float]
@@ -57,7 +56,7 @@ def fill_with_runs(count: int) -> None:
             time.sleep(0.2)
 
 
-def time_pages(page: Page, table: bytes, times: Times) -> None:
+def time_pages(page: Page, table: Path, times: Times) -> None:
     def timed(name: str, action: Callable[[], object], until: str) -> None:
         time.sleep(1)
         started = time.perf_counter()
@@ -71,14 +70,20 @@ def time_pages(page: Page, table: bytes, times: Times) -> None:
     timed("Compare page", lambda: go_to(page, "Compare"), ".lab-compare .main-svg")
     timed("A sweep's results", lambda: click(page, "Sweep"), ".results td")
     timed("Data page", lambda: go_to(page, "Data"), ".lab-table")
-    timed("Upload a table", lambda: upload(page, "survey.csv", table), ":text('question 19')")
+    timed(
+        "Upload a table",
+        lambda: page.locator("input[type=file]").set_input_files(table),
+        ":text('question 19')",
+    )
     timed("Train on it", lambda: click(page, "Train on it"), ".lab-train .main-svg")
     press(page, "Full speed")
     timed("Its run", lambda: press(page, "Train"), ".story :text('Finished')")
     expect(status(page, "name")).to_contain_text("survey")
     timed("Predict page", page.get_by_role("link", name="Now predict").click, ".lab-bars")
     timed(
-        "Predict a table", lambda: upload(page, "survey.csv", table), ":text('their predictions')"
+        "Predict a table",
+        lambda: page.locator("input[type=file]").set_input_files(table),
+        ":text('their predictions')",
     )
 
 
@@ -101,7 +106,7 @@ def measure(scale: int) -> Times:
     times: Times = {}
     with tempfile.TemporaryDirectory() as home:
         os.environ["MLP_LAB_HOME"] = home
-        Path(home, "survey.csv").write_bytes(table := survey(20_000 * scale))
+        (table := Path(home, "survey.csv")).write_bytes(survey(20_000 * scale))
         fill_with_runs(100 * scale)
         with running_browser() as browser:
             page, started = browser.new_context(**DESKTOP).new_page(), time.perf_counter()

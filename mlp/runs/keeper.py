@@ -168,7 +168,7 @@ def reopen(run: Run, row: store.Listed) -> None:
     try:
         files.saved_bytes = files.saved.size()
         if row.has_weights or files.saved.model_path.exists():
-            run.plan, run.progress, run.history, run.statistics = files.saved.read_summary()
+            run.plan, run.progress, run.statistics = files.saved.read_summary()
             files.saved_progress = run.progress
         if run.label.detail is Detail.FULL:
             files.snapshots, files.saved_snapshots = set(run.statistics), set(run.statistics)

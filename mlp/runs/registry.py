@@ -35,6 +35,7 @@ class Registry:
         cluster: Sequence[Worker] = (),
         slice_deadline: float = SLICE_DEADLINE_SECONDS,
     ) -> None:
+        """A lab that saves is the app's, whose workers get ready while nobody has clicked yet."""
         usual = Allowance()
         self._allowances: Allowances = lambda owner: usual
         self._is_remote, self._is_closed = bool(cluster), False
@@ -46,7 +47,7 @@ class Registry:
         self._shared = Shared(self._changed, self._announce, self.allowance, models)
         self._runs: dict[str, list[Run]] = defaultdict(list)
         self._watchers: dict[str, list[Callable[[], object]]] = defaultdict(list)
-        self.workers = cluster or local_workers(self._scratch, slice_deadline)
+        self.workers = cluster or local_workers(self._scratch, slice_deadline, warm_up=saves)
         self._scheduler = Scheduler(self.workers, self._changed)
         self._keeper = Keeper(self._check_room)
         self._claim = database.Claim()

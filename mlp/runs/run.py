@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from torch import Tensor
@@ -71,7 +72,6 @@ class Run:
 
     goal: int = field(init=False)  # the step to train to; pausing is lowering it
     progress: Progress | None = None
-    history: History = field(default_factory=History)
     statistics: Statistics = field(default_factory=dict)
     unsaved: str = ""  # why it could not be saved
     is_superseded: bool = False  # by a later run on its page
@@ -91,6 +91,15 @@ class Run:
 
     def __post_init__(self) -> None:
         self.goal = 0 if self.label.is_paused else self.plan.total_steps
+
+    @cached_property
+    def history(self) -> History:
+        """Until it is first set, that of the saved run, if there is one."""
+        try:
+            return self.files.saved.read_history() if self.files.saved_progress else History()
+        except LabError as error:
+            self.failure = str(error)
+            return History()
 
     @property
     def id(self) -> str:

@@ -33,11 +33,10 @@ Statistics = Mapping[int, tuple[LayerStatistics, ...]]  # of the snapshots, by s
 
 
 class Summary(NamedTuple):
-    """All of a saved run but its weights."""
+    """What lists of runs need. Curves and weights are read when they are asked for."""
 
     plan: Plan
     progress: Progress
-    history: History
     statistics: Statistics
 
 
@@ -71,7 +70,11 @@ class SavedRun:
                 for step, layers in file.part("statistics").items()
             }
             plan, progress = plan_from(file.part("plan")), progress_from(file.part("progress"))
-            return Summary(plan, progress, history_from(file.part("history")), statistics)
+            return Summary(plan, progress, statistics)
+
+    def read_history(self) -> History:
+        with model_file.FORMAT.open(self.model_path) as file:
+            return history_from(file.part("history"))
 
     def read_model(self) -> Model:
         with model_file.FORMAT.open(self.model_path) as file:

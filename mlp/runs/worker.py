@@ -7,6 +7,7 @@ import signal
 import threading
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -40,10 +41,11 @@ class Worker(Protocol):
 class LocalWorker:
     """A pool of one process, so that losing it costs the other workers nothing."""
 
-    def __init__(self, scratch: Path, owns_gpu: bool, deadline: float) -> None:
+    def __init__(self, scratch: Path, owns_gpu: bool, deadline: float, warms_up: bool) -> None:
         self._owns_gpu = owns_gpu
         self._scratch = scratch
         self._deadline = deadline
+        self._warms_up = warms_up
         self._start()
 
     @property
@@ -77,16 +79,18 @@ class LocalWorker:
         spawn = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
         others = multiprocessing.active_children()
-        self._pid = self._pool.submit(_warm_up, self._owns_gpu)
+        self._pid = self._pool.submit(
+            partial(_warm_up, self._owns_gpu) if self._warms_up else os.getpid
+        )
         # Pages come first, while the workers start and while every core is training.
         for process in set(multiprocessing.active_children()).difference(others):
             with suppress(psutil.Error):
                 psutil.Process(process.pid).nice(LOW_PRIORITY)
 
 
-def local_workers(scratch: Path, deadline: float) -> list[Worker]:
+def local_workers(scratch: Path, deadline: float, warm_up: bool) -> list[Worker]:
     count = min(MOST_WORKERS, os.cpu_count() or 1)
-    return [LocalWorker(scratch, index == 0, deadline) for index in range(count)]
+    return [LocalWorker(scratch, index == 0, deadline, warm_up) for index in range(count)]
 
 
 def _tie_to_server(scratch: Path) -> None:

@@ -71,7 +71,7 @@ def previous_curves(latest: Run, runs: Sequence[Run]) -> Curves | None:
 
 
 def run_findings(run: Run) -> list[dict[str, Any]]:
-    if run.progress is None or not run.statistics:
+    if run.progress is None or not (run.statistics and run.history.points):
         return []
     layers = run.statistics[max(run.statistics)]
     findings = diagnose(run.plan, run.progress, run.history, layers)
