@@ -11,7 +11,7 @@ from mlp.runs.run import FRAME_SECONDS, Run
 from mlp.runs.slices import Slice
 from mlp.runs.worker import Worker, WorkerLostError
 
-SHORTEST_SLICE_SECONDS = 0.012
+SHORTEST_SLICE_SECONDS = 0.009
 MOST_LOSSES_IN_A_ROW = 3
 
 logger = logging.getLogger(__name__)
