@@ -9,7 +9,8 @@ from pathlib import Path
 from torch import Tensor
 
 from mlp.data.dataset import Dataset, Kind
-from mlp.data.mnist import FILES, File, read_idx, split_like_mnist
+from mlp.data.idx_files import File, read_idx
+from mlp.data.mnist import FILES, split_like_mnist
 from mlp.errors import LabError
 from mlp.storage import data_folder, make_folder
 

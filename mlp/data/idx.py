@@ -11,8 +11,10 @@ from torch import Tensor
 
 from mlp.data import fashion
 from mlp.data.dataset import Dataset, Split
-from mlp.data.handwritten import TEST, TRAIN, VALIDATION, kind_of, picture_dataset, shrink
-from mlp.data.mnist import SIDE, File, read_idx
+from mlp.data.handwritten import kind_of
+from mlp.data.idx_files import File, read_idx
+from mlp.data.mnist import SIDE
+from mlp.data.pictures import TEST, TRAIN, VALIDATION, picture_dataset, shrink
 from mlp.errors import LabError
 
 NAME = re.compile(r"(?P<start>.*?)(?P<role>images?|labels?)[-._]idx\d[-._]ubyte(\.gz)?", re.I)

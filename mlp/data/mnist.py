@@ -1,19 +1,13 @@
-"""The MNIST digits that ship with the package, and the IDX format that they and others come in."""
+"""The MNIST digits that ship with the package."""
 
-import gzip
-import math
-import struct
-import zlib
-from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import IO, NamedTuple
 
 import torch
 from torch import Tensor
 
 from mlp.data.dataset import Dataset, Kind, Split
-from mlp.errors import LabError
+from mlp.data.idx_files import File, read_idx
 
 FOLDER = Path(__file__).with_name("mnist_files")
 SIDE = 28
@@ -26,20 +20,6 @@ FILES = (
     "t10k-images-idx3-ubyte",
     "t10k-labels-idx1-ubyte",
 )
-MOST_IDX_BYTES = 250_000_000  # of one file, unpacked
-MOST_IDX_EXAMPLES = 300_000
-
-
-class File(NamedTuple):
-    """In a folder or in a ZIP."""
-
-    name: str  # with its folders, joined by /
-    size: int
-    open: Callable[[], IO[bytes]]
-
-    @classmethod
-    def at(cls, path: Path, name: str | None = None) -> "File":
-        return cls(name or path.name, path.stat().st_size, lambda: path.open("rb"))
 
 
 @cache
@@ -65,38 +45,3 @@ def split_like_mnist(contents: list[Tensor], classes: tuple[str, ...], kind: Kin
     """50,000 / 10,000 / 10,000 in file order, from the contents of the four `FILES`."""
     train, test = (Split(contents[i].flatten(1), contents[i + 1].long()) for i in (0, 2))
     return Dataset(train[:TRAINING_EXAMPLES], train[TRAINING_EXAMPLES:], test, classes, kind)
-
-
-def read_idx(file: File) -> Tensor:
-    """Gzipped or not, whatever its name says: browsers unpack files without renaming them."""
-    try:
-        with file.open() as stream:
-            is_packed = stream.read(2) == b"\x1f\x8b"
-            stream.seek(0)
-            return _parse_idx(gzip.GzipFile(fileobj=stream) if is_packed else stream)
-    except (EOFError, gzip.BadGzipFile, zlib.error, struct.error):
-        reason = "it is truncated or damaged."
-    except OSError as error:
-        reason = f"{error.strerror}."
-    except LabError as error:
-        reason = str(error)
-    raise LabError(f"Cannot read {file.name}: {reason}")
-
-
-def _parse_idx(stream: IO[bytes] | gzip.GzipFile) -> Tensor:
-    zeros, number_type, dimensions = struct.unpack(">HBB", stream.read(4))
-    if (zeros, number_type) != (0, 8) or not dimensions:
-        raise LabError("it is not an IDX file of unsigned bytes.")
-    shape = struct.unpack(f">{dimensions}I", stream.read(4 * dimensions))
-    size = math.prod(shape)
-    if not size:
-        raise LabError("it is empty.")
-    if size > MOST_IDX_BYTES or shape[0] > MOST_IDX_EXAMPLES:
-        raise LabError(
-            f"it is too large: the limit is {MOST_IDX_EXAMPLES:,} examples, "
-            f"and {MOST_IDX_BYTES // 10**6} MB unpacked."
-        )
-    content = bytearray(stream.read(size + 1))  # reaching the end makes gzip verify its checksum
-    if len(content) != size:
-        raise EOFError
-    return torch.frombuffer(content, dtype=torch.uint8).view(shape)

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from mlp.data.mnist import DIGITS, SIDE
 from mlp.figures.colours import NEGATIVE, POSITIVE
-from mlp.figures.table_weights import shortened
+from mlp.names import shortened
 from mlp.training.model import Model
 
 WIDTH, HEIGHT = 360, 400

@@ -14,7 +14,8 @@ from mlp.data.points import REACH
 from mlp.figures import colours
 from mlp.figures.charts import LOG_AXIS, Figure, chart, line, upright_line
 from mlp.figures.pictures import MOST_TILES, data_url, ink_picture, signed_picture, weight_tiles
-from mlp.figures.table_weights import shortened, table_weights
+from mlp.figures.table_weights import table_weights
+from mlp.names import shortened
 from mlp.training.model import Model
 from mlp.training.settings import Settings
 from mlp.training.snapshots import LayerStatistics

@@ -9,12 +9,12 @@ from torch import Tensor
 from mlp.data.columns import Column, input_names
 from mlp.figures.colours import NEUTRAL
 from mlp.figures.pictures import signed_picture
+from mlp.names import shortened
 
 MOST_INPUTS = 24
 MOST_NEURONS = 32
 ROW, NAMES_WIDTH, WIDTH = 18, 150, 380
 LONGEST_NAME = 22
-ENDING = 4  # letters that a shortened name keeps, since long names often differ only there
 
 
 def table_weights(W: Tensor, columns: Sequence[Column]) -> str:
@@ -23,7 +23,8 @@ def table_weights(W: Tensor, columns: Sequence[Column]) -> str:
     inputs, neurons = shown.shape
     cells, height = min(WIDTH - NAMES_WIDTH, 2 * ROW * neurons), ROW * inputs
     names = "".join(
-        f'<text x="{NAMES_WIDTH - 6}" y="{ROW * row + 13}">{escape(shortened(name))}</text>'
+        f'<text x="{NAMES_WIDTH - 6}" y="{ROW * row + 13}">'
+        f"{escape(shortened(name, LONGEST_NAME))}</text>"
         for row, name in enumerate(input_names(columns)[:inputs])
     )
     place = f'x="{NAMES_WIDTH}" width="{cells}" height="{height}"'
@@ -35,8 +36,3 @@ def table_weights(W: Tensor, columns: Sequence[Column]) -> str:
         f'<rect {place} fill="none" stroke="{NEUTRAL}" stroke-width="0.5"/>{names}</svg>'
     )
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
-
-
-def shortened(name: str, longest: int = LONGEST_NAME) -> str:
-    name = "".join(letter if letter.isprintable() else " " for letter in name)
-    return name if len(name) <= longest else f"{name[: longest - ENDING - 1]}…{name[-ENDING:]}"

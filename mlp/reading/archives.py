@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from mlp.data.idx import is_clutter, refuse_if_too_many
-from mlp.data.mnist import File
+from mlp.data.idx_files import File
 from mlp.errors import LabError
 
 MOST_ZIP_BYTES = 1_000_000_000

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mlp.data.handwritten import TEST, TRAIN, VALIDATION
-from mlp.data.mnist import File
+from mlp.data.idx_files import File
+from mlp.data.pictures import TEST, TRAIN, VALIDATION
 
 PARTS = {"train": TRAIN, "val": VALIDATION, "test": TEST}
 PART_NAME = re.compile(r"(?:.*[-_ ])?(train|val|test)(?:ing|id|idation)?[-_ ]?(?:set|data)?", re.I)

@@ -12,8 +12,8 @@ import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from mlp.data.framing import Box, Pixels
-from mlp.data.handwritten import shrink
 from mlp.data.mnist import SIDE
+from mlp.data.pictures import shrink
 from mlp.errors import LabError
 
 FORMATS = ("PNG", "JPEG", "WEBP", "HEIF", "BMP", "GIF", "TIFF")

@@ -11,9 +11,10 @@ import torch
 
 from mlp.data.dataset import Dataset, Kind, Split
 from mlp.data.framing import Mark, Pixels, frame
-from mlp.data.handwritten import TRAIN, picture_dataset
 from mlp.data.idx import dataset_of_idx, files_in, is_idx
-from mlp.data.mnist import PIXELS, File
+from mlp.data.idx_files import File
+from mlp.data.mnist import PIXELS
+from mlp.data.pictures import TRAIN, picture_dataset
 from mlp.data.splitting import FEWEST_EXAMPLES, FEWEST_OF_A_CLASS, split_rows
 from mlp.errors import LabError
 from mlp.reading.archives import MOST_ZIP_BYTES, files_in_zip

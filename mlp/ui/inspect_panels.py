@@ -20,7 +20,8 @@ from mlp.figures.layers import (
 )
 from mlp.figures.lit_network import Neuron
 from mlp.figures.pictures import signed_picture, weight_tiles
-from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS, shortened, table_weights
+from mlp.figures.table_weights import MOST_INPUTS, MOST_NEURONS, table_weights
+from mlp.names import shortened
 from mlp.network.propagation import Trace
 from mlp.training import probing
 from mlp.training.model import Model

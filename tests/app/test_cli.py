@@ -63,6 +63,22 @@ def test_help_and_the_manual_list_every_setting(capsys):
         assert re.search(rf"`{name}`.*{re.escape(setting.kind.allowed)}", manual)
 
 
+def test_the_manuals_links_lead_somewhere():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    links = [
+        (page, *link)
+        for page in pages
+        for link in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 40
+    for page, file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists(), (page.name, file)
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
 def test_the_readmes_python_example_runs(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1], {})

@@ -11,8 +11,9 @@ from mlp.data.tables.pixels import could_be_pictures, read_pictures
 from mlp.data.tables.roles import LeftOut, role_of
 from mlp.data.tables.spelling import label_rank, match_name
 from mlp.data.tables.table import Cells, Table, sample_of
-from mlp.data.tables.wording import counted, listed, quoted, shortened
+from mlp.data.tables.wording import counted, listed, quoted
 from mlp.errors import LabError
+from mlp.names import shortened
 
 EXAMPLES = 3
 

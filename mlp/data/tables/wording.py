@@ -2,16 +2,11 @@
 
 from collections.abc import Sequence
 
-LONGEST = 40
+from mlp.names import shortened
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def shortened(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= LONGEST else f"{text[: LONGEST - 1]}…"
 
 
 def quoted(text: str) -> str:
