@@ -35,6 +35,9 @@ def main() -> None:
         settings = replace(preset_settings(preset), device="cpu", threads=options.cores)
         return [replace(settings, seed=seed) for seed in range(options.seeds)]
 
+    ours(seeded("quick")[0])  # which warms it up
+    sprints = list(map(ours, seeded("sprint")))
+    print(f"To 99%, sprint: {mean(each.seconds for each in sprints):.2f} s, {scores(sprints)}")
     print(f"To 98%, cores: {options.cores}")
     trials = [{name: train(each) for name, train in TO_98.items()} for each in seeded("quick")]
     seconds = {name: median(trial[name].seconds for trial in trials) for name in TO_98}
@@ -43,10 +46,6 @@ def main() -> None:
         print(
             f"{name:28}{seconds[name]:6.2f} s {ratio:5.1f} ×  {scores([t[name] for t in trials])}"
         )
-    sprints = list(map(ours, seeded("sprint")))
-    print(
-        f"To 99%, ours, sprint: {mean(each.seconds for each in sprints):.2f} s, {scores(sprints)}"
-    )
 
 
 if __name__ == "__main__":

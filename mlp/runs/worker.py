@@ -14,6 +14,7 @@ from typing import Protocol
 import psutil
 import torch
 
+from mlp.runs.label import Detail
 from mlp.runs.slices import Slice, SliceResult, forget_when_idle, run_slice
 from mlp.training.plan import Plan
 from mlp.training.settings import Settings
@@ -59,6 +60,9 @@ class LocalWorker:
     def run(self, work: Slice) -> SliceResult:
         try:
             self._pid.result()
+            if work.detail is Detail.BRIEF and not self._gives_way:
+                self._gives_way = True
+                self._pool.submit(_give_way)
             return self._pool.submit(run_slice, work).result(timeout=self._deadline)
         except (BrokenExecutor, TimeoutError):
             raise WorkerLostError from None
@@ -76,21 +80,23 @@ class LocalWorker:
         self._pool.shutdown()
 
     def _start(self) -> None:
+        self._gives_way = False
         spawn = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
-        others = multiprocessing.active_children()
         self._pid = self._pool.submit(
             partial(_warm_up, self._owns_gpu) if self._warms_up else os.getpid
         )
-        # Pages come first, while the workers start and while every core is training.
-        for process in set(multiprocessing.active_children()).difference(others):
-            with suppress(psutil.Error):
-                psutil.Process(process.pid).nice(LOW_PRIORITY)
 
 
 def local_workers(scratch: Path, deadline: float, warm_up: bool) -> list[Worker]:
     count = min(MOST_WORKERS, os.cpu_count() or 1)
     return [LocalWorker(scratch, index == 0, deadline, warm_up) for index in range(count)]
+
+
+def _give_way() -> None:
+    """For students' runs. A class keeps every core training, and its pages must still be quick."""
+    with suppress(psutil.Error):
+        psutil.Process().nice(LOW_PRIORITY)
 
 
 def _tie_to_server(scratch: Path) -> None:

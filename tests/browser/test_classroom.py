@@ -230,7 +230,7 @@ def test_work_is_private_sealed_and_erased(server, teacher, student, new_page, t
     expect(ada).to_have_url(server.url + "/join")
     assert get(server, own, teacher).status_code == 200
     stored = b"".join(f.read_bytes() for f in server.folder.rglob("*") if f.is_file())
-    assert not re.search(b"student-|secret.csv|Bob", stored)
+    assert not re.search(b"student-|secret.csv|" + re.escape(AWKWARD.encode()), stored)
 
 
 def test_the_teacher_hands_out_locks_pauses_and_pools(server, teacher, student):
@@ -250,6 +250,7 @@ def test_the_teacher_hands_out_locks_pauses_and_pools(server, teacher, student):
 
     teacher.get_by_text("Pause everyone").click()
     bob.goto(server.url + "/?preset=quick&hidden=500&train_size=3000&lr=50")
+    expect(bob.locator(".stAlert")).to_contain_text("paused the class")
     train(bob, "your teacher has paused")
     teacher.get_by_text("Pause everyone").click()
     expect(status(bob, "message")).to_contain_text("diverged")
@@ -308,6 +309,7 @@ def test_guesses_and_handwriting(server, teacher, student):
     expect(projector.locator(".lab-wall img")).to_have_count(0)
     waiting.first.click()
     expect(waiting).to_have_count(3)
+    teacher.wait_for_timeout(1500)  # the button leaves out what came in the last second
     click(teacher, "Put these on the wall")
     expect(projector.locator(".lab-wall img")).to_have_count(3)
     click(teacher, "Fine-tune on half")

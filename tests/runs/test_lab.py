@@ -72,7 +72,7 @@ def test_a_killed_worker_costs_only_its_slice(lab):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")
 def test_a_hung_worker_is_replaced():
-    lab = Lab(saves=False, slice_deadline=1)
+    lab = Lab(saves=False, slice_deadline=3)
     try:
         for worker in lab.workers:
             os.kill(worker.pid, signal.SIGSTOP)

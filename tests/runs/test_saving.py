@@ -34,7 +34,7 @@ lab = Lab()
 if not lab.runs("ada"):
     short = lab.start("ada", small(), "full")
     wait_until(lambda: short.is_saved)
-    lab.start("ada", small(epochs=250, optimiser="adam", lr=0.003, dropout=0.1), "full")
+    lab.start("ada", small(epochs=500, optimiser="adam", lr=0.003, dropout=0.1), "full")
 run = lab.latest("ada")
 first = run.step
 wait_until(lambda: run.files.saved_progress and run.files.saved_progress.step > first)

@@ -1,6 +1,8 @@
 """The sections of the teacher's Class page."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -12,7 +14,7 @@ from mlp.training.presets import PRESETS, differences, nearest_preset
 from mlp.training.settings import SETTINGS, Settings, applies_to
 from mlp.ui import session, wording
 from mlp.ui.classroom.following import DESTINATIONS
-from mlp.ui.components import attempting, live_view, show_attempt, show_text
+from mlp.ui.components import attempt, attempting, live_view, show_attempt, show_text
 from mlp.ui.controls import PLAYGROUND, TRAIN
 from mlp.ui.pickers import choose, choose_several
 from mlp.ui.readers import reader_names
@@ -38,6 +40,13 @@ def switches(room: Room) -> None:
     show_attempt()
 
 
+def command(label: str, action: Callable[[], None], **style: Any) -> None:
+    """Not a callback, which would miss a choice that was made just before the click."""
+    if st.button(label, **style):
+        attempt(action)
+        st.rerun()
+
+
 def project_button(room: Room, what: str, label: str = "Project this") -> None:
     is_shown = room.rules.projected == what
     st.button(
@@ -54,7 +63,7 @@ def board_section(room: Room) -> None:
         places = DESTINATIONS | _lesson_names("Lesson ")
         place = choose("Send everyone to", places, "destination", label_visibility="collapsed")
         page, lesson = (place, "") if place in DESTINATIONS else ("learn", place)
-        st.button("Send everyone there", on_click=attempting(room.send_everyone, page, lesson))
+        command("Send everyone there", lambda: room.send_everyone(page, lesson))
         project_button(room, "board")
     _board(room, "board")
 
@@ -72,8 +81,7 @@ def handout_section(room: Room) -> None:
             names = {n: setting.label for n, setting in SETTINGS.items() if applies_to(chosen, n)}
             first = [] if has_all else rules.locked
             locked = choose_several("Or lock these", names, key, first, placeholder="None")
-        hand_out = attempting(room.hand_out, chosen, locked)
-        st.button("Hand out", type="primary", icon=":material/send:", on_click=hand_out)
+        command("Hand out", lambda: room.hand_out(chosen, locked), type="primary")
         st.caption(
             "Everyone is taken to these settings. To lift a lock, take it out and hand out again."
         )
@@ -103,7 +111,7 @@ def guesses_section(room: Room) -> None:
         chosen = choose(
             "Lesson", _lesson_names(""), "tallied", label_visibility="collapsed", on_change=change
         )
-        st.button("Send everyone there", on_click=attempting(room.send_everyone, "learn", chosen))
+        command("Send everyone there", lambda: room.send_everyone("learn", chosen))
         project_button(room, "guesses")
     _board(room, "guesses")
 

@@ -6,7 +6,7 @@ from mlp.classroom.door import REJOIN_MINUTES
 from mlp.classroom.room import Room
 from mlp.classroom.roster import LONGEST_NICKNAME, Student
 from mlp.ui import session, wording
-from mlp.ui.classroom.console import project_button
+from mlp.ui.classroom.console import command, project_button
 from mlp.ui.classroom.entrance import join_link
 from mlp.ui.components import attempting, show_text
 from mlp.ui.pickers import choose
@@ -39,8 +39,7 @@ def _student(room: Room, student: Student) -> None:
     if runs := {run.id: wording.run_name(run) for run in room.lab.runs(student.id)[::-1]}:
         with st.container(horizontal=True, vertical_alignment="bottom"):
             chosen = [student.id, choose("Their runs", runs, f"runs of {student.id}")]
-            show = attempting(lambda: room.change(projected="run", projected_run=chosen))
-            st.button("Project it", icon=":material/present_to_all:", on_click=show)
+            command("Project it", lambda: room.change(projected="run", projected_run=chosen))
     with st.container(horizontal=True):
         if st.button("Make a rejoin code"):
             state["rejoin code"] = student.id, session.door().rejoin_code(student.id)
