@@ -89,6 +89,9 @@ class LocalWorker:
 
 
 def local_workers(scratch: Path, deadline: float, warm_up: bool) -> list[Worker]:
+    # oneDNN keeps code for each shape of product, which thirty widths would make 250 MB.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "96")
     count = min(MOST_WORKERS, os.cpu_count() or 1)
     return [LocalWorker(scratch, index == 0, deadline, warm_up) for index in range(count)]
 
@@ -101,9 +104,6 @@ def _give_way() -> None:
 
 def _tie_to_server(scratch: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then closes us
-    # oneDNN keeps code for each shape of product, which for a class would grow by 250 MB.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "96")
     threading.Thread(target=_follow_parent, args=(scratch,), daemon=True).start()
     threading.Thread(target=forget_when_idle, daemon=True).start()
 
