@@ -27,7 +27,7 @@ PRESETS = {
     "quick": Preset("Quick (98%)", Settings(epochs=2, lr=0.3, styles=0, augmentation=0)),
     "sprint": Preset(
         "Sprint (99% on two cores)",
-        Settings(hidden=(320, 128), epochs=12, batch_size=256, lr=0.7, styles=0, threads=2),
+        Settings(hidden=(320, 128), epochs=10, batch_size=256, lr=0.7, styles=0, threads=2),
     ),
     "tiny": Preset(
         "Tiny (16-16)", Settings(hidden=(16, 16), lr=0.1, epochs=20, styles=0, augmentation=0)
