@@ -5,7 +5,7 @@ import os
 import shutil
 import signal
 import threading
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -47,6 +47,7 @@ class LocalWorker:
         self._scratch = scratch
         self._deadline = deadline
         self._warms_up = warms_up
+        self._gives_way = False
         self._start()
 
     @property
@@ -82,8 +83,8 @@ class LocalWorker:
     def _start(self) -> None:
         self._gives_way = False
         spawn = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
-        self._pid = self._pool.submit(
+        self._pool: Executor = ProcessPoolExecutor(1, spawn, _tie_to_server, (self._scratch,))
+        self._pid: Future[int] = self._pool.submit(
             partial(_warm_up, self._owns_gpu) if self._warms_up else os.getpid
         )
 
