@@ -3,6 +3,8 @@ import { fill, repeat } from "./show.js";
 
 const REACH = 3;
 const MOST_POINTS = 300;
+const REPORT_MS = 1000;
+const MOST_REPORTS = 8;
 const SPACING = 0.25; // between the points that a drag leaves
 
 export function mount(parent) {
@@ -13,6 +15,7 @@ export function mount(parent) {
   let neuron = null;
   let brush = 0;
   let points = []; // as in the address: x_y_class
+  let reportTimer;
   let lastPlaced = null; // while the pointer is down
 
   function question() {
@@ -68,8 +71,18 @@ export function mount(parent) {
   function keepPoints(next) {
     points = next;
     lastPlaced = null;
-    page.setTriggerValue("report", points.join(" "));
+    report(MOST_REPORTS);
     run.interrupt();
+  }
+
+  // Streamlit can drop triggers that come in quick succession, so repeat it until the page agrees.
+  function report(tries) {
+    clearTimeout(reportTimer);
+    page.setTriggerValue("report", points.join(" "));
+    reportTimer = setTimeout(() => {
+      const kept = (page.data.link?.points ?? "").split(" ").filter(Boolean);
+      if (tries > 1 && !lastPlaced && kept.length !== points.length) report(tries - 1);
+    }, REPORT_MS);
   }
 
   const plane = find(".regions .fill");
@@ -106,7 +119,10 @@ export function mount(parent) {
       run.update(component);
       run.interrupt();
     },
-    close: run.close,
+    close() {
+      clearTimeout(reportTimer);
+      run.close();
+    },
   };
 
   // Quick taps can be ahead of the page, which is then only catching up.
