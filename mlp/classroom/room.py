@@ -20,7 +20,6 @@ from mlp.training.presets import adjust, link_to
 from mlp.training.settings import SETTINGS, Settings, data_name
 
 MOST_MESSAGE_BYTES = 30 * 10**6
-TEACHER = Allowance(photo_bytes=MOST_MESSAGE_BYTES)
 STUDENT = Allowance(
     parameters=2_000_000,
     step_operations=10**9,  # so that no turn is long
@@ -180,7 +179,7 @@ class Room:
         is_held = rules.is_paused or rules.has_ended
         student = replace(STUDENT, sees_test=rules.reveals_test, is_held=is_held)
         shared = Allowance(detail=Detail.BRIEF, sees_test=rules.reveals_test)
-        allowances = {LOCAL_OWNER: TEACHER, CLASS_OWNER: shared}
+        allowances = {LOCAL_OWNER: Allowance(photo_bytes=MOST_MESSAGE_BYTES), CLASS_OWNER: shared}
         handout = rules.settings
         for each in self.roster.students:
             given = self.handout_for(each) if rules.is_pooling else handout

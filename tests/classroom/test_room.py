@@ -71,6 +71,12 @@ def test_a_sweep_of_large_networks_takes_no_more_than_its_share(room, lab):
     assert taken < 1.5 * fair_share  # turn for turn, it would have had many times as much
 
 
+def test_the_quota_holds_for_the_teacher(lab, monkeypatch):
+    monkeypatch.setenv("MLP_LAB_QUOTA", "0.5")
+    Room(lab)
+    assert lab.allowance("local").saved_bytes == 500 * 10**6
+
+
 def test_an_uploaded_model_cannot_top_the_ranking(room, lab, quick_model):
     ada, bob = room.enrol("Ada").id, room.enrol("Bob").id
     honest = settled(lab.start(ada, small(), "full"))
