@@ -44,7 +44,7 @@ input()
 
 
 def saved(run):
-    wait_until(lambda: run.is_saved and not run.files.is_in_scratch)
+    wait_until(lambda: run.is_saved and not (run.files.is_in_scratch or run.unsaved))
     return run
 
 
