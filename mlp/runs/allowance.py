@@ -54,6 +54,9 @@ class Allowance:
 
     def check(self, settings: Settings) -> None:
         self.check_locks(settings)
+        self.check_limits(settings)
+
+    def check_limits(self, settings: Settings) -> None:
         if (parameters := count_parameters(settings.widths)) > self.parameters:
             raise LabError(
                 f"That network has {parameters:,} parameters. "

@@ -75,7 +75,7 @@ class Lab(Registry):
     ) -> Run:
         """Teach a copy of `model` the examples. It is judged on those, unless others are given."""
         plan, head_start = plan_fine_tuning(model, examples)
-        replace(self.allowance(owner), locked=()).check(plan.settings)
+        self.allowance(owner).check_limits(plan.settings)
         tested_on = tested_on or examples
         before = [score(model.network, model.scaling, s) for s in (tested_on, mnist().validation)]
         with self._changed:
@@ -85,7 +85,7 @@ class Lab(Registry):
 
     def adopt(self, owner: str, model: Model, name: str) -> Run:
         """Keep an uploaded model as a run that has ended."""
-        replace(self.allowance(owner), locked=()).check(model.settings)
+        self.allowance(owner).check_limits(model.settings)
         label = Label(
             owner=owner, page="upload", name=tidy_name(name), detail=Detail.SWEEP, is_borrowed=True
         )

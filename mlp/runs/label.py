@@ -34,6 +34,10 @@ class Label:
     pace: str = DEFAULT_PACE
     is_paused: bool = False  # as stored; a live run has its own status
 
+    @property
+    def is_in_sweep(self) -> bool:
+        return self.page.startswith("sweep")
+
 
 def tidy_name(name: str) -> str:
     return " ".join(name.split())[:LONGEST_NAME]

@@ -73,7 +73,7 @@ def sweeps_of(lab: Lab, owner: str) -> list["Sweep"]:
     """Newest first."""
     pages: dict[str, list[Run]] = {}
     for run in lab.runs(owner):
-        if run.label.page.startswith("sweep"):
+        if run.label.is_in_sweep:
             pages.setdefault(run.label.page, []).append(run)
     return [Sweep(page, tuple(runs)) for page, runs in reversed(pages.items())]
 

@@ -99,7 +99,7 @@ def luck_controls() -> Request | None:
 def _pick_runs(most: int, is_wanted: Callable[[Run], bool] = lambda run: True) -> list[Run]:
     """The latest two on the same data, until others are chosen."""
     everything = session.lab().runs(session.owner())[::-1]
-    everything.sort(key=lambda run: run.label.page.startswith("sweep"))
+    everything.sort(key=lambda run: run.label.is_in_sweep)
     runs = {run.id: run for run in everything if is_wanted(run) and not run.failure}
     own = [run for run in runs.values() if run.label.page == "train"]
     latest = [run.id for run in own if run.plan.settings.data == own[0].plan.settings.data][:2]

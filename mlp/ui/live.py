@@ -10,6 +10,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any, Protocol
 
 from starlette.concurrency import run_in_threadpool
@@ -22,7 +23,7 @@ from mlp.storage import CLASS_OWNER, LOCAL_OWNER
 from mlp.ui import session
 from mlp.ui.access import POLICY_VIOLATION
 from mlp.ui.classroom.board_view import BoardView
-from mlp.ui.classroom.following import ClassView
+from mlp.ui.classroom.following import class_state
 from mlp.ui.classroom.projector import ProjectedRunView
 from mlp.ui.classroom.wall_view import WallView
 from mlp.ui.compare_view import CompareView
@@ -30,7 +31,8 @@ from mlp.ui.draw_view import DrawView
 from mlp.ui.experiment_view import ExperimentView
 from mlp.ui.inspect_view import InspectView
 from mlp.ui.playground_view import PlaygroundView
-from mlp.ui.runs_view import RunsView
+from mlp.ui.run_frames import StateView
+from mlp.ui.runs_view import runs_state
 from mlp.ui.train_view import TrainView
 
 MOST_SOCKETS_EACH = 60
@@ -52,9 +54,11 @@ VIEWS: dict[str, Factory] = {
     "playground": lambda owner: PlaygroundView(session.lab(), owner),
     "experiment": lambda owner: ExperimentView(session.lab(), session.experimenter(owner)),
     "compare": lambda owner: CompareView(session.lab(), owner),
-    "runs": lambda owner: RunsView(session.lab(), owner),
+    "runs": lambda owner: StateView(partial(runs_state, session.lab(), owner)),
 }
-CLASS_VIEWS: dict[str, Factory] = {"class": lambda owner: ClassView(session.classroom(), owner)}
+CLASS_VIEWS: dict[str, Factory] = {
+    "class": lambda owner: StateView(partial(class_state, session.classroom(), owner))
+}
 TEACHER_VIEWS: dict[str, Factory] = {
     "board": lambda owner: BoardView(session.classroom()),
     "wall": lambda owner: WallView(session.classroom()),

@@ -1,6 +1,5 @@
 """The frames of the Playground page."""
 
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -40,7 +39,7 @@ class PlaygroundView:
         if run and request.get("link") and not _is_shown(run, settings):
             run = None
         if run is None:
-            replace(self._lab.allowance(self._owner), locked=()).check(settings)
+            self._lab.allowance(self._owner).check_limits(settings)
         model, problem = (run.model(), "") if run else _preview(settings)
         frame["status"] = run_status(run, model, self._lab.allowance(self._owner).sees_test)
         if run is None:

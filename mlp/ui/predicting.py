@@ -23,9 +23,7 @@ ROWS_SHOWN = 8
 
 def can_predict(run: Run) -> bool:
     settings = run.plan.settings
-    is_own = not (
-        settings.has_points or settings.data in MNISTS or run.label.page.startswith("sweep")
-    )
+    is_own = not (settings.has_points or settings.data in MNISTS or run.label.is_in_sweep)
     return is_own and run.progress is not None and not (run.failure or run.has_diverged)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -34,6 +34,17 @@ class Differences:
             news[chart] = _chart_update(self._sent.get(chart), news[chart])
         self._sent |= frame
         return news
+
+
+class StateView:
+    """Shows nothing itself. It only tells its page when the page's widgets are out of date."""
+
+    def __init__(self, state: Callable[[], str]) -> None:
+        self._state = state
+        self._differences = Differences()
+
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        return self._differences.news({"state": self._state()})
 
 
 class Throttle:

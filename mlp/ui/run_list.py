@@ -29,7 +29,7 @@ state = st.session_state
 def list_items() -> list[Item]:
     """Newest first."""
     lab, owner = session.lab(), session.owner()
-    runs = [run for run in lab.runs(owner) if not run.label.page.startswith("sweep")]
+    runs = [run for run in lab.runs(owner) if not run.label.is_in_sweep]
     items: list[Item] = [*runs, *sweeps_of(lab, owner)]
     return sorted(items, key=lambda item: _runs(item)[0].label.created, reverse=True)
 

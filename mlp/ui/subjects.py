@@ -39,7 +39,7 @@ class Subject:
 def subject_names(lab: Lab, owner: str) -> dict[str, str]:
     """By id, newest first."""
     runs = [run for run in lab.runs(owner)[::-1] if not run.failure]
-    runs.sort(key=lambda run: run.label.page.startswith("sweep"))
+    runs.sort(key=lambda run: run.label.is_in_sweep)
     names = {run.id: wording.run_name(run) for run in runs}
     return names | {READY_MADE: wording.ready_made_name(ready_made().settings)}
 

@@ -24,7 +24,7 @@ def short_name(run: Run) -> str:
     label = run.label
     if label.name:
         return label.name
-    if label.page.startswith("sweep"):
+    if label.is_in_sweep:
         return f"Sweep: {place_name(label.trial)}, seed {run.plan.settings.seed}"
     if label.trial:
         return f"Lesson: {place_name(label.trial)}"

@@ -1,7 +1,5 @@
 """Keeps every open page in step with the teacher."""
 
-from typing import Any
-
 import streamlit as st
 
 from mlp.classroom.room import Room
@@ -10,7 +8,6 @@ from mlp.training.presets import link_to
 from mlp.ui import session
 from mlp.ui.components import live_view, show_text
 from mlp.ui.rewind import forget_rewind
-from mlp.ui.run_frames import Differences
 
 DESTINATIONS = {
     "train": "Train",
@@ -31,15 +28,6 @@ def class_state(room: Room, owner: str) -> str:
         return str(hash((revoked, repr(rules), *students.values())))
     own = room.lab.allowance(owner), students.get(owner)
     return str(hash((revoked, rules.has_ended, rules.hides_names, rules.summons, *own)))
-
-
-class ClassView:
-    def __init__(self, room: Room, owner: str) -> None:
-        self._room, self._owner = room, owner
-        self._differences = Differences()
-
-    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        return self._differences.news({"state": class_state(self._room, self._owner)})
 
 
 def follow_class(room: Room) -> None:
